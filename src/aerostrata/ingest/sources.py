@@ -9,9 +9,9 @@ from aerostrata.core.words import some
 from aerostrata.ingest.files.opening import Input, InputFile, find, sheets
 from aerostrata.ingest.files.sheet import Body, Sheet, UnrecognisedError
 from aerostrata.ingest.flight_file.layout import is_flight_file, plan_flight_file
+from aerostrata.ingest.layouts.results import result_named
 from aerostrata.ingest.mapping.effect import check_effect, overruled
 from aerostrata.ingest.mapping.inference import infer
-from aerostrata.ingest.mapping.layouts.results import result_named
 from aerostrata.ingest.mapping.options import Options
 from aerostrata.ingest.mapping.plan import MappedTable, Plan, plan_table
 from aerostrata.ingest.mapping.table import Question, TableMapping

@@ -7,8 +7,8 @@ from aerostrata.core.settings import setting
 from aerostrata.ingest.files.sheet import Body, Sheet
 from aerostrata.ingest.flight_file.columns import FURTHER, LOCAL_TIMES, SCHEMA
 from aerostrata.ingest.flight_file.manifest import Manifest
+from aerostrata.ingest.layouts.layout import Layout
 from aerostrata.ingest.mapping.direction import Direction
-from aerostrata.ingest.mapping.layouts.layout import Layout
 from aerostrata.ingest.mapping.options import Options
 from aerostrata.ingest.mapping.plan import Plan
 

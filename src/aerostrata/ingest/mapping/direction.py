@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from aerostrata.ingest.mapping.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Side
 from aerostrata.ingest.mapping.vocabulary.words import meanings
 from aerostrata.ingest.values.series import only
 

@@ -9,6 +9,7 @@ from aerostrata.core.settings import setting
 from aerostrata.core.words import some
 from aerostrata.ingest.files.sheet import Body, Row, Sheet
 from aerostrata.ingest.files.text.blocks import R_BLANK
+from aerostrata.ingest.layouts.layout import Layout
 from aerostrata.ingest.mapping.direction import Direction
 from aerostrata.ingest.mapping.infer.draft import Draft
 from aerostrata.ingest.mapping.infer.home import place_names
@@ -16,7 +17,6 @@ from aerostrata.ingest.mapping.infer.words import true_times
 from aerostrata.ingest.mapping.inference import Inferred
 from aerostrata.ingest.mapping.layouts import names
 from aerostrata.ingest.mapping.layouts.known import TIMETABLE
-from aerostrata.ingest.mapping.layouts.layout import Layout
 from aerostrata.ingest.mapping.table import TableMapping
 from aerostrata.ingest.mapping.vocabulary.harmless import subject_of
 from aerostrata.ingest.values.dates import date_of

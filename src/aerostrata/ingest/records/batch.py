@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import polars as pl
 
-from aerostrata.ingest.mapping.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Side
 from aerostrata.ingest.records.facts import Facts
 from aerostrata.ingest.values.words import TOTAL, tidy
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Self
 
-from aerostrata.ingest.mapping.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Side
 
 
 @dataclass(frozen=True)

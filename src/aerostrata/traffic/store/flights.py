@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from aerostrata.ingest.clean.reconcile import clock_zone
-from aerostrata.ingest.mapping.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Side
 from aerostrata.ingest.mapping.plan import Plan
 from aerostrata.ingest.partitions import Partitions
 from aerostrata.ingest.records.batch import (

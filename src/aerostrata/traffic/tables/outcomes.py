@@ -5,7 +5,7 @@ from functools import partial
 
 import polars as pl
 
-from aerostrata.ingest.mapping.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Side
 from aerostrata.ingest.records.batch import ACTUAL, ENDS, Batch, Status
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.traffic.store.flights import FlightStore

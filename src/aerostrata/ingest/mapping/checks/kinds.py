@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from aerostrata.core.settings import setting
 from aerostrata.core.words import some
+from aerostrata.ingest.layouts import bts
 from aerostrata.ingest.mapping.infer.draft import NO_MATTER, Draft, about_column
 from aerostrata.ingest.mapping.infer.sample import SampledColumn
 from aerostrata.ingest.mapping.infer.suitability import directions_in, suggests
-from aerostrata.ingest.mapping.layouts import bts, names
+from aerostrata.ingest.mapping.layouts import names
 from aerostrata.ingest.mapping.table import Question
 from aerostrata.ingest.mapping.vocabulary.harmless import subject_of
 from aerostrata.ingest.values.dates import month_number

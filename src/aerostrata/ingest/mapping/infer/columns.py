@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from aerostrata.ingest.files.sheet import UnrecognisedError
+from aerostrata.ingest.layouts.layout import Layout
 from aerostrata.ingest.mapping.infer.draft import Draft, Fields
 from aerostrata.ingest.mapping.infer.header import is_named, is_translated
 from aerostrata.ingest.mapping.infer.sample import SampledColumn
@@ -11,7 +12,6 @@ from aerostrata.ingest.mapping.infer.suitability import names_flights, suggests,
 from aerostrata.ingest.mapping.infer.unnamed import by_values
 from aerostrata.ingest.mapping.layouts import names
 from aerostrata.ingest.mapping.layouts.known import COUNT_TABLE, OWN_LAYOUTS, OWN_LOG
-from aerostrata.ingest.mapping.layouts.layout import Layout
 
 # A column of amounts goes by either name.
 _AMOUNT = {"routes": {"movements": "flights"}, "counts": {"flights": "movements"}}

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from aerostrata.core.settings import setting
+from aerostrata.ingest.layouts.layout import Layout
 from aerostrata.ingest.mapping.direction import Direction
 from aerostrata.ingest.mapping.infer.sample import ROWS, SampledColumn
 from aerostrata.ingest.mapping.layouts import names
-from aerostrata.ingest.mapping.layouts.layout import Layout
 from aerostrata.ingest.mapping.options import Options
 from aerostrata.ingest.mapping.table import Question
 from aerostrata.ingest.mapping.vocabulary.words import meanings

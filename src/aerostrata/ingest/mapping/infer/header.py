@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from aerostrata.ingest.files.sheet import Row, UnrecognisedError
+from aerostrata.ingest.layouts.layout import Layout
+from aerostrata.ingest.layouts.publishers import PUBLISHED_LAYOUTS
+from aerostrata.ingest.layouts.results import result_named
 from aerostrata.ingest.mapping.infer.sample import CLOCK, DATE
 from aerostrata.ingest.mapping.layouts import names
-from aerostrata.ingest.mapping.layouts.known import PUBLISHED_LAYOUTS
-from aerostrata.ingest.mapping.layouts.layout import Layout
-from aerostrata.ingest.mapping.layouts.results import result_named
 from aerostrata.ingest.values.glossary import translations
 from aerostrata.ingest.values.words import squeeze, tidy
 

@@ -6,10 +6,10 @@ import polars as pl
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
+from aerostrata.ingest.layouts.layout import Side
 from aerostrata.ingest.mapping.direction import FIELDS, Direction
 from aerostrata.ingest.mapping.infer.draft import Draft
 from aerostrata.ingest.mapping.infer.suitability import directions_in
-from aerostrata.ingest.mapping.layouts.layout import Side
 from aerostrata.ingest.mapping.layouts.names import ACTUAL, AIRPORTS, EITHER_END, SCHEDULED
 from aerostrata.ingest.mapping.vocabulary.words import UNKNOWN, meaning_of, meanings
 from aerostrata.ingest.values.glossary import ideas

@@ -7,6 +7,7 @@ from functools import partial
 
 import polars as pl
 
+from aerostrata.ingest.layouts.layout import Layout
 from aerostrata.ingest.mapping.infer.draft import Draft, Fields
 from aerostrata.ingest.mapping.infer.sample import SampledColumn
 from aerostrata.ingest.mapping.infer.suitability import (
@@ -19,7 +20,6 @@ from aerostrata.ingest.mapping.infer.suitability import (
     suits,
 )
 from aerostrata.ingest.mapping.layouts import names
-from aerostrata.ingest.mapping.layouts.layout import Layout
 from aerostrata.ingest.mapping.vocabulary.harmless import PLACE, is_telling, subject_of
 from aerostrata.ingest.mapping.vocabulary.words import SURFACE, UNKNOWN, initials, outcome, word_in
 from aerostrata.ingest.values.glossary import words_of

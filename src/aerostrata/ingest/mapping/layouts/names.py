@@ -1,6 +1,6 @@
 """The usual English and Chinese headers of users' own tables. The glossary translates others."""
 
-from aerostrata.ingest.mapping.layouts.layout import Headers
+from aerostrata.ingest.layouts.layout import Headers
 
 _DEP, _ARR = "(dep|dept|depart|departure|departing)", "(arr|arrive|arrival|arriving)"
 _PLANNED, _ACTUAL = "(sched|scheduled|schedule|sch|plan|planned)", "(act|actual|real)"

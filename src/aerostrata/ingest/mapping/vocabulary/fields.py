@@ -1,6 +1,7 @@
 """All that a column can mean."""
 
-from aerostrata.ingest.mapping.layouts import bts, names
+from aerostrata.ingest.layouts import bts
+from aerostrata.ingest.mapping.layouts import names
 
 UNREAD, IGNORE = "unread", "ignore"
 

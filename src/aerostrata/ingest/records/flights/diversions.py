@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 import polars.selectors as cs
 
-from aerostrata.ingest.mapping.layouts.bts import STOPS
+from aerostrata.ingest.layouts.bts import STOPS
 from aerostrata.ingest.records.batch import STATUSES, Status, first_reason
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Gazetteer, coded, endpoints

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from aerostrata.ingest.mapping.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Side
 from aerostrata.ingest.records.batch import Status
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.facts import Facts

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from aerostrata.ingest.layouts.layout import Side
 from aerostrata.ingest.mapping.direction import FIELDS
-from aerostrata.ingest.mapping.layouts.layout import Side
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Endpoint
 from aerostrata.ingest.values.series import either, only

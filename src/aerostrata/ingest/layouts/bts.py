@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from aerostrata.ingest.mapping.layouts.layout import Headers, Layout
+from aerostrata.ingest.layouts.layout import Headers, Layout
 from aerostrata.ingest.values.numbers import whole_minutes
 from aerostrata.ingest.values.stamps import stamps
 

@@ -1,0 +1,1 @@
+"""The layouts that publishers use, and those of our own tables."""
