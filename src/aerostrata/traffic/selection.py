@@ -15,11 +15,13 @@ from aerostrata.ingest.records.services import Service
 from aerostrata.reference.airlines import other_codes
 
 Names = str | Iterable[str] | None
+# A flight whose kind of service is unknown counts as a passenger flight.
+SERVICE = pl.col("service").fill_null(Service.PASSENGER)
 
 
 @dataclass(frozen=True)
 class Selection:
-    """None keeps every carrier or service. A row of unknown service passes for a passenger one."""
+    """The carriers and kinds of service to keep. None keeps them all."""
 
     carriers: Sequence[str] | None = None
     services: Sequence[str] | None = None
@@ -29,7 +31,7 @@ class Selection:
         if self.carriers is not None:
             keeps.append(pl.col("carrier").is_in(self.carriers).fill_null(False))
         if self.services is not None and "service" in rows:
-            keeps.append(pl.col("service").fill_null(Service.PASSENGER).is_in(self.services))
+            keeps.append(SERVICE.is_in(self.services))
         elif self.services is not None:
             keeps.append(pl.repeat(Service.PASSENGER in self.services, pl.len()))
         return pl.all_horizontal(keeps)

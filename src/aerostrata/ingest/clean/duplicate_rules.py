@@ -12,7 +12,15 @@ from aerostrata.ingest.records.schemas import PARTICULARS, PLANNED_INSTANTS
 _CORRECTION_MINUTES = 30
 _TIMES = (*SCHEDULED, *ACTUAL)
 _KIND = pl.when(pl.col("status").is_in([Status.STOP, Status.THROUGH])).then("status")
-_FURTHER = (*PLANNED_INSTANTS, "service", "charter", "seats", "passengers", *PARTICULARS)
+_FURTHER = (
+    *PLANNED_INSTANTS,
+    "service",
+    "charter",
+    "connects",
+    "seats",
+    "passengers",
+    *PARTICULARS,
+)
 
 
 def mergeable(rows: pl.DataFrame) -> list[str]:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from aerostrata.ingest.records.batch import ACTUAL, ENDS, SCHEDULED
-from aerostrata.ingest.records.schemas import DELAY_CAUSES
+from aerostrata.ingest.records.schemas import DELAY_CAUSES, TERMINALS
 
 OUTCOMES = pl.Enum(["flown", "diverted", "cancelled", "scheduled", "unconfirmed"])
 INSTANTS = (*SCHEDULED, "actual_departure", "actual_arrival", "takeoff", "landing")
@@ -23,6 +23,8 @@ SCHEMA = pl.Schema(
         **dict.fromkeys(["departure_delay", "arrival_delay"], pl.Int32()),
         **dict.fromkeys(["diverted_to", "cancellation_cause", "cause"], pl.String()),
         **dict.fromkeys(DELAY_CAUSES, pl.Int32()),
+        **dict.fromkeys(TERMINALS, pl.String()),
+        "connects": pl.Boolean(),
     }
 )
 IN_BATCH = {"flight": "number", **{time: f"utc_{time}" for time in INSTANTS}, **LOCAL_TIMES}

@@ -33,6 +33,7 @@ from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Gazetteer, coded, endpoints
 from aerostrata.ingest.records.facts import Facts
 from aerostrata.ingest.records.flights.diversions import OF_THE_FLIGHT, with_stops
+from aerostrata.ingest.records.flights.particulars import from_fleet
 from aerostrata.ingest.records.schemas import FLIGHTS, PARTICULARS
 from aerostrata.ingest.records.services import SERVICES, service_of
 from aerostrata.ingest.values.numbers import numbers
@@ -87,6 +88,7 @@ def _rows(cells: Cells) -> pl.DataFrame:
         if name in columns or name == "date" or (name in FLIGHTS.optional and not cell.count()):
             continue
         columns[name] = _typed(cell, name, cells.plan.order)
+    columns |= from_fleet(cells, columns)
     midnight = cells.day() * DAY
     first = either(*(columns[time] for time in ("scheduled_departure", *ACTUAL, SCHEDULED[1])))
     columns["start"] = midnight + (first % DAY).fill_null(DAY // 2)
@@ -117,7 +119,7 @@ def _typed(cells: pl.Series, name: str, order: str | None) -> pl.Series:
     if dtype == pl.String:
         return cells.cast(pl.String).replace("", None)
     if dtype == pl.Boolean:
-        return cells if cells.dtype == dtype else says(cells, YES)
+        return cells if cells.dtype == dtype else only(cells.is_not_null(), says(cells, YES))
     return (cells if cells.dtype == dtype else numbers([cells])[0]).cast(_TYPES[name], strict=False)
 
 

@@ -38,6 +38,7 @@ class Plan:
         place_names: Names of places that are as short as codes, such as Goa.
         day: The date of all rows, where no column has it.
         notes: What the user should know of how it is read.
+        fleet: The aircraft of each registration, as `read_fleet` gives them.
     """
 
     name: str
@@ -56,6 +57,7 @@ class Plan:
     place_names: tuple[str, ...] = ()
     day: int | None = None
     notes: tuple[str, ...] = ()
+    fleet: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def zone(self) -> str:

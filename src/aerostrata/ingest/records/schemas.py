@@ -14,6 +14,7 @@ Types = Mapping[str, type[pl.DataType]]
 DELAY_CAUSES = tuple(
     f"{cause}_delay" for cause in ("carrier", "weather", "airspace", "security", "late_aircraft")
 )
+TERMINALS = ("departure_terminal", "arrival_terminal")
 PLANNED_INSTANTS = ("utc_scheduled_departure", "utc_scheduled_arrival")
 ACTUAL_INSTANTS = ("utc_actual_departure", "utc_takeoff", "utc_landing", "utc_actual_arrival")
 
@@ -43,7 +44,7 @@ _SERVICE: Types = {"service": pl.Enum, "charter": pl.Boolean}
 _WANTED: Types = {"wanted": pl.Boolean}
 
 PARTICULARS: Types = {
-    **dict.fromkeys(["number", "registration", "aircraft"], pl.String),
+    **dict.fromkeys(["number", "registration", "aircraft", *TERMINALS], pl.String),
     **dict.fromkeys(ACTUAL_INSTANTS, pl.Int32),
     **dict.fromkeys(["diverted_to", "cancellation_cause", "cause"], pl.String),
     **dict.fromkeys(DELAY_CAUSES, pl.Int16),
@@ -65,6 +66,7 @@ FLIGHTS = RowSchema(
         **_SERVICE,
         **dict.fromkeys(["seats", "passengers"], pl.Int32),
         **dict.fromkeys(["name", "operator"], pl.String),  # of marked codeshares
+        "connects": pl.Boolean,  # false where a traffic restriction bars connections
         "suspect": pl.Boolean,  # may be another row's aircraft under a second number
         "airframe": pl.UInt32,  # stands for the registration
         "minutes": pl.Int16,  # from end to end, where the times do not rest on the airports' zones

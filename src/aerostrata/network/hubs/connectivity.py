@@ -85,7 +85,7 @@ def connectivity(
 
 def _boards(legs: Legs) -> Iterator[Board]:
     coordinates = legs.places.select("lat", "lon").to_numpy()
-    table = legs.table.with_columns(
+    table = legs.table.filter("connects").with_columns(
         pl.col("carrier", "origin", "destination").to_physical().cast(pl.Int32),
         block=pl.col("lands") - pl.col("leaves"),
     )

@@ -107,9 +107,9 @@ def _legs(
             "Connections need both, as single flights or a schedule, in known time zones.",
             file=some([source.name for source in traffic.audit.sources], 3),
         )
-    if countries:
-        legs = _inside(legs, countries)
     notes = list(legs.notes)
+    if countries:
+        legs = legs.inside(countries, notes)
     if absent := [carrier for carrier in groups if carrier not in legs.carriers]:
         notes.append(f"These partners have no flights in the data: {some(absent)}.")
     places = legs.places.filter(pl.col("code").is_in(legs.airports.implode()))
@@ -128,20 +128,6 @@ def _legs(
     if not legs.table["whole"].all():
         notes.append(f"Rates are for the {counted(legs.days, 'day')} that the data covers in full.")
     return legs.grouped(groups), tuple(notes)
-
-
-def _inside(legs: Legs, countries: list[str]) -> Legs:
-    codes = legs.places.filter(pl.col("country").is_in(countries))["code"].to_list()
-    inside = legs.filter(pl.all_horizontal(pl.col("origin", "destination").is_in(codes)))
-    if inside.table.is_empty():
-        known = legs.places["country"].drop_nulls().unique().sort().to_list()
-        raise InputError(
-            f"No flight stays inside {some(countries)}.",
-            f"The data has airports in {some(known, 30)}.",
-            setting="country",
-            choices=known,
-        )
-    return inside
 
 
 def _hub(code: str, legs: Legs) -> str:

@@ -1,6 +1,6 @@
 """The planned passenger flights that connections are made of."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -9,8 +9,9 @@ import polars as pl
 
 from aerostrata.core.words import counted
 from aerostrata.network.source.network import ENDS
-from aerostrata.network.source.slices import linked
+from aerostrata.network.source.slices import inside, linked
 from aerostrata.traffic import Traffic
+from aerostrata.traffic.selection import SERVICE
 
 ANY_CARRIER = "All"
 _PLANNED = ("scheduled_departure", "scheduled_arrival")
@@ -24,7 +25,8 @@ class Legs:
 
     Attributes:
         table: `carrier`, `origin` and `destination` as Enums; `leaves` and `lands`, in minutes
-            since 1970 UTC, of which one may be null; and `whole`, for a day covered in full.
+            since 1970 UTC, of which one may be null; `whole`, for a day covered in full; and
+            `connects`, which is false where a traffic restriction bars connections.
         places: The place of each airport, in the order of the Enum, and if it is `seen_in_part`.
         days: How many days are whole.
     """
@@ -78,6 +80,11 @@ class Legs:
     def filter(self, keep: pl.Expr) -> Self:
         return replace(self, table=self.table.filter(keep))
 
+    def inside(self, countries: Sequence[str], notes: list[str]) -> Self:
+        """The legs with both ends in these countries."""
+        table = inside(self.table, self.places.rename({"code": "airport"}), countries, notes)
+        return replace(self, table=table)
+
     def grouped(self, groups: Mapping[str, str]) -> Self:
         """With each of these carriers under its group's name, so that their flights connect."""
         if not groups:
@@ -106,7 +113,7 @@ def planned_legs(traffic: Traffic) -> Legs | None:
     if not flights["leaves"].count() or not flights["lands"].count():
         return None
     # A choice of services that the user made stands.
-    public = pl.col("service").eq("passenger").fill_null(True) | ("service" in traffic.options)
+    public = (SERVICE == "passenger") | ("service" in traffic.options)
     timed = pl.coalesce("leaves", "lands").is_not_null() & (
         pl.col("origin") != pl.col("destination")
     ).fill_null(False)
@@ -119,9 +126,16 @@ def planned_legs(traffic: Traffic) -> Legs | None:
     flights = _with_carriers(flights.filter(public & timed), notes)
     if flights.is_empty():
         return None
+    if barred := flights["connects"].not_().sum():
+        notes.append(f"Traffic restrictions bar connections with {counted(int(barred), 'flight')}.")
     dates = traffic.dates if len(traffic.dates) else flights["date"].unique()
     table = flights.select(
-        "carrier", *ENDS, "leaves", "lands", whole=pl.col("date").is_in(dates.implode())
+        "carrier",
+        *ENDS,
+        "leaves",
+        "lands",
+        pl.col("connects").fill_null(True),
+        whole=pl.col("date").is_in(dates.implode()),
     )
     places = traffic.places.lookup(_categories(table["origin"]))
     places = places.with_columns(seen_in_part=~pl.col("code").is_in(full.implode()))
@@ -130,7 +144,9 @@ def planned_legs(traffic: Traffic) -> Legs | None:
 
 def _timed(traffic: Traffic, times: tuple[str, ...]) -> pl.DataFrame:
     """`times` are those of leaving, then as many of landing, the best first."""
-    flights = traffic.flights(columns=["carrier", "service", *ENDS, "date", *times], enums=True)
+    flights = traffic.flights(
+        columns=["carrier", "service", "connects", *ENDS, "date", *times], enums=True
+    )
     minutes = [(pl.col(time).dt.epoch("s") // 60).cast(pl.Int32) for time in times]
     half = len(times) // 2
     return flights.select(

@@ -45,10 +45,7 @@ def network_of_routes(
         routes, places, merged = slices.merge_cities(routes, places, notes)
     pairs = slices.undirected(routes, notes)
     if pairs.is_empty():
-        within = f" inside {', '.join(options['country'])}" if options["country"] else ""
-        raise InputError(
-            f"No route links two airports{within}.", "Give more data, or a wider slice."
-        )
+        raise InputError("No route links two airports.", "Give more data, or a wider slice.")
     if options["min_flights"]:
         pairs = slices.flown_at_least(pairs, options["min_flights"], notes)
     airports = slices.linked(pairs).to_frame().join(places, "airport").sort("airport")

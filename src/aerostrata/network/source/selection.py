@@ -20,6 +20,7 @@ from aerostrata.network.source.notes import network_audit, widened_dates
 from aerostrata.network.source.options import Slice, checked_slice
 from aerostrata.reference.airports import Places
 from aerostrata.traffic import Audit, Traffic, read
+from aerostrata.traffic.selection import SERVICE
 
 _NOT_OF_A_GRAPH = "A graph has no dates, carriers or services to choose from.", "Pass the flights."
 
@@ -186,7 +187,7 @@ def _routes(
 
 
 def _of_service(routes: pl.DataFrame, options: dict[str, Any]) -> pl.DataFrame:
-    return routes.filter(slices.SERVICE.is_in(options["service"])) if options["service"] else routes
+    return routes.filter(SERVICE.is_in(options["service"])) if options["service"] else routes
 
 
 def _seen_in_part(traffic: Traffic, places: pl.DataFrame) -> pl.Series:

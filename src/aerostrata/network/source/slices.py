@@ -11,8 +11,7 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.core.words import counted, listed, some
 from aerostrata.network.source.network import ENDS, WEIGHTS, is_usable
-
-SERVICE = pl.col("service").fill_null("passenger")
+from aerostrata.traffic.selection import SERVICE
 
 
 def linked(routes: pl.DataFrame) -> pl.Series:
@@ -65,13 +64,19 @@ def inside(
         )
     within = places.filter(pl.col("country").is_in(wanted))["airport"]
     unplaced = places.filter(pl.col("country").is_null())["airport"]
-    possible = linked(_between(routes, pl.concat([within, unplaced])))
+    possible = linked(_between(routes, pl.concat([within, unplaced]))).cast(pl.String)
     if doubtful := possible.filter(possible.is_in(unplaced.implode())).to_list():
         notes.append(
             f"Left out of {', '.join(wanted)} because their country is unknown: "
             f"{', '.join(doubtful)}. Place them with {setting('airports')}."
         )
-    return _between(routes, within)
+    if (kept := _between(routes, within)).is_empty():
+        raise InputError(
+            f"No route links two airports inside {', '.join(wanted)}.",
+            "Give more data, or more countries.",
+            setting="country",
+        )
+    return kept
 
 
 def merge_cities(

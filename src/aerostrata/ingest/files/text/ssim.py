@@ -18,6 +18,7 @@ FORM = "IATA SSIM chapter 7"
 HEADER = [
     *("SSIM airline", "flight", "origin", "destination", "scheduled departure"),
     *("scheduled arrival", "seats", "codeshare", "surface", "through", "service type", "aircraft"),
+    *("departure terminal", "arrival terminal", "connects"),
 ]
 # First position and length of each field of a leg record (type 3), counted from 1.
 _LEG = {
@@ -34,10 +35,13 @@ _LEG = {
     "origin": (37, 3),
     "leaves": (44, 4),
     "origin_offset": (48, 5),
+    "departure_terminal": (53, 2),
     "destination": (55, 3),
     "arrives": (58, 4),
     "destination_offset": (66, 5),
+    "arrival_terminal": (71, 2),
     "aircraft": (73, 3),
+    "booking_classes": (76, 20),
     "overflow": (128, 1),
     "disclosure": (149, 1),
     "cabin": (173, 20),
@@ -47,6 +51,9 @@ _PIECE_LINES = 2_000
 _OPEN = "00XXX00"
 # In a cabin's configuration: containers, pallets, and the version code that ends it.
 _NO_SEATS = r"(LL|PP)[0-9]*|V ?V.*"
+# The traffic restrictions that allow no connection: no traffic (A), local traffic only (B), not
+# displayed (H), technical landing (I), and stopover traffic only (M, T).
+_NO_CONNECTIONS = list("ABHIMT")
 
 
 def is_ssim(start: bytes) -> bool:
@@ -113,15 +120,21 @@ def _minutes(name: str) -> pl.Expr:
 
 def _legs(records: pl.DataFrame, until: date | None) -> pl.DataFrame:
     kind = _at(1, 1)
+    leg = (kind == "3").cum_sum()
     # Data element 050, in a segment record under a leg, names the flight that really operates it.
-    duplicate = ((kind == "4") & (_at(31, 3) == "050")).any().over((kind == "3").cum_sum())
-    seats = pl.col("cabin").str.replace_all(_NO_SEATS, "").str.extract_all(r"[0-9]{1,3}")
+    duplicate = (kind == "4") & (_at(31, 3) == "050")
+    # Data element 170 gives a restriction that holds for passengers alone.
+    own_segment = _at(37, 3) == pl.when(kind == "3").then(_at(*_LEG["destination"])).forward_fill()
+    barred = (kind == "4") & (_at(31, 3) == "170") & own_segment & _at(40, 1).is_in(_NO_CONNECTIONS)
+    # The leg record has one restriction for each later stop, placed by that stop's leg number.
+    restriction = _at(150, 11).str.slice(pl.col("leg").cast(pl.Int32, strict=False) - 1, 1)
     open_end = pl.when(pl.col("last") == _OPEN).then(pl.lit(until, pl.Date))
     return (
         records.with_columns(
             season=pl.when(kind == "2").then(_at(15, 14)).forward_fill(),
             utc=pl.when(kind == "2").then(_at(2, 1) == "U").forward_fill().fill_null(False),
-            duplicate=duplicate,
+            duplicate=duplicate.any().over(leg),
+            barred=barred.any().over(leg),
         )
         .filter(kind == "3")
         .with_columns(**{name: _at(*place).str.strip_chars() for name, place in _LEG.items()})
@@ -129,13 +142,20 @@ def _legs(records: pl.DataFrame, until: date | None) -> pl.DataFrame:
             *map(_minutes, ["leaves", "arrives", "origin_offset", "destination_offset"]),
             first=_period_end("first", 0),
             last=_period_end("last", 7).fill_null(open_end),
-            seats=seats.cast(pl.List(pl.Int32)).list.sum().replace(0, None),
+            seats=pl.coalesce(map(_seats, ["cabin", "booking_classes"])),
+            connects=~pl.col("barred") & ~restriction.is_in(_NO_CONNECTIONS).fill_null(False),
             codeshare=pl.col("duplicate") | pl.col("disclosure").is_in(["L", "Z"]),
             surface=pl.col("service").is_in(["U", "V"])
             | pl.col("aircraft").is_in(["BUS", "TRN", "TRS", "RFS", "LMO", "LCH"]),
             through=False,
         )
     )
+
+
+def _seats(field: str) -> pl.Expr:
+    """The sum of the seats by class, as in F008C038Y198, or null if the field has no numbers."""
+    seats = pl.col(field).str.replace_all(_NO_SEATS, "").str.extract_all(r"[0-9]{1,3}")
+    return seats.cast(pl.List(pl.Int32)).list.sum().replace(0, None)
 
 
 def _period_end(name: str, start: int) -> pl.Expr:
@@ -208,7 +228,8 @@ def _dated(legs: pl.DataFrame) -> pl.DataFrame:
             "destination",
             (midnight + pl.duration(minutes=leaves)).alias("leaves"),
             (midnight + pl.duration(minutes=leaves - here + block + there)).alias("arrives"),
-            *("seats", "codeshare", "surface", "through", "service", "aircraft", "line"),
+            *("seats", "codeshare", "surface", "through", "service", "aircraft"),
+            *("departure_terminal", "arrival_terminal", "connects", "line"),
         )
         .sort("line", maintain_order=True)
     )

@@ -34,6 +34,9 @@ MEANINGS: dict[str, str] = {
     "diverted": "Yes if diverted",
     "diverted_to": "Where a diverted flight landed",
     "codeshare": "Yes for a codeshare, or the flight or airline that operates it",
+    "terminal": "The terminal at the log's airport",
+    "departure_terminal": "The terminal that the flight leaves from",
+    "arrival_terminal": "The terminal that it arrives at",
     "seats": "Seats",
     "passengers": "Passengers",
     "arrivals": "A count of arrivals",
@@ -69,6 +72,6 @@ MEANINGS: dict[str, str] = {
 }
 # Only a publisher's own layout reads these.
 PUBLISHED = {
-    *("transponder", "line_type", "di", "service_class"),
+    *("transponder", "line_type", "di", "service_class", "connects"),
     *bts.ON_TIME.headers,
 } - MEANINGS.keys()

@@ -10,6 +10,7 @@ from aerostrata.ingest.mapping.layouts.names import EITHER_END
 from aerostrata.ingest.mapping.plan import Plan
 from aerostrata.ingest.records.batch import (
     ACTUAL,
+    ENDS,
     SCHEDULED,
     STATUSES,
     Batch,
@@ -27,10 +28,13 @@ from aerostrata.ingest.records.flights.diversions import stops, with_stops
 from aerostrata.ingest.records.flights.flags import Flags, read_flags
 from aerostrata.ingest.records.flights.movements import actual_instants, movements
 from aerostrata.ingest.records.flights.times import Resolver, Times
+from aerostrata.ingest.records.schemas import TERMINALS
 from aerostrata.ingest.records.services import Service, services
 from aerostrata.ingest.values.numbers import numbers
 from aerostrata.ingest.values.series import only
 from aerostrata.ingest.values.words import digest, each, name
+
+_NEARLY_ALL = 0.95
 
 
 def read_flights(block: Block, plan: Plan, gazetteer: Gazetteer, *, in_full: bool = False) -> Batch:
@@ -54,7 +58,10 @@ def read_flights(block: Block, plan: Plan, gazetteer: Gazetteer, *, in_full: boo
         empty = ((columns["service"] != Service.PASSENGER) & ~columns["charter"]).fill_null(False)
         columns["seats"] = pl.select(pl.when(empty).then(0).otherwise(columns["seats"])).to_series()
     columns |= _suspects(cells, flags, facts)
+    if "connects" in cells:
+        columns["connects"] = cells["connects"]
     if in_full:
+        _place_terminal(cells, arrives, gazetteer)
         columns |= particulars.particulars(cells, flags) | actual_instants(resolver, times, flags)
     rows = _judged(pl.DataFrame(columns), flags, times, absolute=resolver.absolute)
     landings = list(stops(cells, rows, times, flags, gazetteer)) if flags.diverted.any() else []
@@ -76,6 +83,31 @@ def _make_two_ended(cells: Cells, gazetteer: Gazetteer) -> pl.Series | None:
         arrives = only(arrives | (origin == here).fill_null(False), arrives)
     cells.table = with_times_at_ends(cells.table, arrives)
     return arrives
+
+
+def _place_terminal(cells: Cells, arrives: pl.Series | None, gazetteer: Gazetteer) -> None:
+    """A log's single terminal belongs to the end of the flight that is at the log's airport."""
+    if "terminal" not in cells:
+        return
+    if arrives is None:
+        ends = [gazetteer.key_of(cells[end]) for end in ENDS]
+        named = cells.plan.direction.home or _on_every_row(ends)
+        home = gazetteer.key_of(cells.get("airport", pl.Series([named], dtype=pl.String)))
+        at_home = [end == home for end in ends]
+    else:
+        at_home = [~arrives, arrives]
+    cells.table = cells.table.with_columns(
+        pl.when(here).then("terminal").alias(terminal)
+        for terminal, here in zip(TERMINALS, at_home, strict=True)
+        if terminal not in cells
+    )
+
+
+def _on_every_row(ends: list[pl.Series]) -> str | None:
+    """The airport that is at one end of nearly every flight, if there is just one."""
+    flights = pl.concat(ends).drop_nulls().value_counts().rows()
+    found = [code for code, count in flights if count >= _NEARLY_ALL * len(ends[0])]
+    return found[0] if len(found) == 1 else None
 
 
 def _suspects(cells: Cells, flags: Flags, facts: Facts) -> dict[str, pl.Series]:
