@@ -58,12 +58,25 @@ def test_compiles_only_at_first_and_when_a_callee_changes(run):
     assert run(6) == ("6", 1)
 
 
-@pytest.mark.parametrize(("kind", "kept"), [("nbi", 0), ("nbi", 0.5), ("nbc", 0.5)])
-def test_a_damaged_cache_is_made_again(run, tmp_path, kind, kept):
+@pytest.mark.parametrize(
+    ("files", "kept"),
+    [("*outer*.nbi", 0), ("*outer*.nbi", 0.5), ("*outer*.nbc", 0.5), ("*.nb?", 0.5)],
+)
+def test_a_damaged_cache_is_made_again(run, tmp_path, files, kept):
     run(5)
-    (file,) = tmp_path.rglob(f"*outer*.{kind}")
-    os.truncate(file, int(file.stat().st_size * kept))
+    for file in tmp_path.rglob(files):
+        os.truncate(file, int(file.stat().st_size * kept))
     assert run(5) == ("5", 1)
+    assert run(5) == ("5", 0)
+
+
+def test_a_damaged_cache_of_a_callee_does_not_stop_its_caller_compiling(run, tmp_path):
+    run(5)
+    (index,) = tmp_path.rglob("*inner*.nbi")
+    index.write_bytes(b"not an index")
+    next(tmp_path.rglob("*outer*.nbi")).unlink()
+    assert run(5) == ("5", 1)
+    assert run(5) == ("5", 0)
 
 
 def test_works_with_nowhere_to_keep_a_cache(run, tmp_path):
