@@ -1,1 +1,1 @@
-"""Clustering of plain matrices, and the choice of how many groups they hold."""
+"""Clustering of numeric matrices, and validity indices that choose the number of clusters."""

@@ -1,4 +1,4 @@
-"""Whatever users pass as a matrix, labels or k, checked and turned into plain arrays."""
+"""Validation of users' matrices, labels and numbers of clusters, and conversion to arrays."""
 
 from collections.abc import Iterable, Mapping
 from numbers import Real
@@ -14,48 +14,48 @@ Matrix: TypeAlias = Any
 Labels: TypeAlias = Any
 """One label a row, of any kind: numbers, text, dates."""
 Counts: TypeAlias = int | Iterable[int]
-"""Numbers of groups: one, a list or a range."""
+"""Numbers of clusters: a single number, a list or a range."""
 
-# Between these sizes, squared differences neither overflow nor vanish.
-LARGEST, SMALLEST = 1e100, 1e-100
+# Between these magnitudes, squared differences neither overflow nor underflow.
+MAX_MAGNITUDE, MIN_MAGNITUDE = 1e100, 1e-100
 NUMERIC_KINDS = "biuf"
-MOST_GROUPS = 100_000
+MAX_CLUSTERS = 100_000
 
 
 def as_matrix(x: Matrix) -> Floats:
-    """A finite array of shape (rows, columns). A flat sequence is one column."""
-    cells = _cells(x)
+    """Convert `x` to finite floats of shape (rows, columns). A flat sequence is one column."""
+    cells = _to_array(x)
     if cells.ndim == 1:
         cells = cells[:, None]
     if cells.ndim != 2 or cells.size == 0:
         found = f"its shape is {cells.shape}" if cells.ndim else f"it is a {type(x).__name__}"
         raise ValueError(f"x must be a table of numbers, with at least one row; {found}.")
     names = _column_names(x) or list(range(cells.shape[1]))
-    matrix = _numbers(cells, names)
-    size = np.abs(matrix)
-    if not size.max() <= LARGEST:
-        row, column = np.argwhere(~(size <= LARGEST))[0]
+    matrix = _to_floats(cells, names)
+    magnitude = np.abs(matrix)
+    if not magnitude.max() <= MAX_MAGNITUDE:
+        row, column = np.argwhere(~(magnitude <= MAX_MAGNITUDE))[0]
         value = matrix[row, column]
         found = "a missing value (NaN)" if np.isnan(value) else f"{value:g}, which is too large,"
         raise ValueError(
             f"x has {found} in row {row}, column {names[column]!r}. Drop or fill such rows first."
         )
-    matrix[size < SMALLEST] = 0.0
+    matrix[magnitude < MIN_MAGNITUDE] = 0.0
     return matrix
 
 
 def _column_names(x: Matrix) -> list[Any]:
     if isinstance(x, Mapping):
         return list(x)
-    return (
-        list(getattr(x, "column_names", getattr(x, "columns", []))) if hasattr(x, "shape") else []
-    )
+    if not hasattr(x, "shape"):
+        return []
+    return list(getattr(x, "column_names", getattr(x, "columns", [])))
 
 
-def _cells(x: Matrix) -> NDArray[Any]:
+def _to_array(x: Matrix) -> NDArray[Any]:
     names = _column_names(x)
     if names and len(set(names)) == len(names):
-        # Column by column: taken whole, a Polars table turns its dates into numbers.
+        # Convert column by column, because a whole Polars table would turn its dates to numbers.
         columns = [np.atleast_1d(x[name]) for name in names]
         if len({column.shape for column in columns}) > 1:
             raise ValueError("The columns of x differ in length. Give each the same rows.")
@@ -70,11 +70,11 @@ def _cells(x: Matrix) -> NDArray[Any]:
         cells = np.asarray(x)
     except ValueError:
         raise ValueError("The rows of x differ in length. Give each the same columns.") from None
-    # One text cell turns a whole list into text, which would hide the cell at fault.
+    # NumPy turns a whole list into text if one cell is text, which would hide the bad cell.
     return np.asarray(x, dtype=object) if cells.dtype.kind in "US" else cells
 
 
-def _numbers(cells: NDArray[Any], names: list[Any]) -> Floats:
+def _to_floats(cells: NDArray[Any], names: list[Any]) -> Floats:
     if cells.dtype.kind not in NUMERIC_KINDS:
         for (row, column), cell in np.ndenumerate(cells):
             if not _is_number(cell):
@@ -86,14 +86,14 @@ def _numbers(cells: NDArray[Any], names: list[Any]) -> Floats:
 
 
 def _is_number(cell: Any) -> bool:
-    others = str | bytes | complex | np.datetime64 | np.timedelta64 | np.ndarray
-    return cell is None or (hasattr(cell, "__float__") and not isinstance(cell, others))
+    not_numbers = str | bytes | complex | np.datetime64 | np.timedelta64 | np.ndarray
+    return cell is None or (hasattr(cell, "__float__") and not isinstance(cell, not_numbers))
 
 
 def as_codes(labels: Labels, rows: int | None = None) -> Ints:
-    """Labels of any kind as 0, 1, 2, ..., with no number unused."""
-    listed = isinstance(labels, list | tuple)
-    values = np.fromiter(labels, object) if listed else np.asarray(labels)
+    """Encode labels of any type as the consecutive integers 0, 1, 2, ..."""
+    is_sequence = isinstance(labels, list | tuple)
+    values = np.fromiter(labels, object) if is_sequence else np.asarray(labels)
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1 or len(values) == 0 or rows not in (None, len(values)):
@@ -115,7 +115,7 @@ def as_codes(labels: Labels, rows: int | None = None) -> Ints:
 
 
 def as_counts(k: Counts) -> list[int]:
-    """The numbers of groups asked for, ascending, each once."""
+    """Validate the requested numbers of clusters, and return them sorted, without duplicates."""
     asked = k if isinstance(k, Iterable) and not isinstance(k, str) else [k]
     counts = sorted({as_count(count) for count in asked})
     if not counts:
@@ -124,15 +124,15 @@ def as_counts(k: Counts) -> list[int]:
 
 
 def as_count(k: Any) -> int:
-    """One number of groups."""
+    """Validate one number of clusters."""
     number = float(k) if isinstance(k, Real) and not isinstance(k, bool) else np.nan
-    if not (number.is_integer() and 1 <= number <= MOST_GROUPS):
-        raise ValueError(f"k must be a whole number from 1 to {MOST_GROUPS:,}, not {k!r}.")
+    if not (number.is_integer() and 1 <= number <= MAX_CLUSTERS):
+        raise ValueError(f"k must be a whole number from 1 to {MAX_CLUSTERS:,}, not {k!r}.")
     return int(number)
 
 
 def random_stream(seed: int, *purpose: int) -> np.random.Generator:
-    """Random numbers that depend only on the seed and on what they are for."""
+    """An independent random generator for each seed and `purpose`, such as a run's number."""
     if not isinstance(seed, int | np.integer):
         raise ValueError(f"The seed must be a whole number, not {seed!r}.")
     return np.random.default_rng([int(seed) % 2**64, *purpose])

@@ -1,4 +1,4 @@
-"""Partitions, and the fixed order of rows that makes them repeatable."""
+"""Partitions, and the canonical order of rows that makes them independent of the input order."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,17 +12,18 @@ from aerostrata.core.arrays import Flags, Floats, Ints
 
 Fit = TypeVar("Fit")
 
-MOST_MEMBERSHIPS = 50_000_000
+MAX_CLUSTERS_TIMES_POINTS = 50_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Partition:
-    """Rows split into groups, none of them empty.
+    """A partition of the rows into k non-empty clusters.
 
     Attributes:
-        labels: Each row's group, 0 to k - 1, in order of the groups' lowest rows.
+        labels: Each row's cluster, 0 to k - 1. Clusters are numbered by their lexicographically
+            smallest rows.
         centres: Shape (k, columns).
-        cost: What the method minimised.
+        cost: The value of the objective function that the method minimised.
     """
 
     labels: Ints
@@ -39,32 +40,32 @@ class Partition:
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
-    """The distinct rows of a matrix, sorted.
+class UniqueRows:
+    """The distinct rows of a matrix, sorted, as weighted points.
 
-    Methods that work on these cannot see the row order, nor part identical rows.
+    A method that works on these cannot depend on the row order, or separate identical rows.
 
     Attributes:
         values: Shape (points, columns).
-        weights: How many rows each point stands for.
-        first_row: The first of those rows.
-        of_row: Each row's point.
+        weights: The number of rows equal to each point.
+        first_row: The index of the first such row.
+        inverse: The index of each row's point, so that `values[inverse]` is the matrix.
     """
 
     values: Floats
     weights: Floats
     first_row: Ints
-    of_row: Ints
+    inverse: Ints
 
     @classmethod
     def of(cls, x: Matrix) -> Self:
         matrix = as_matrix(x)
         order = sorted_rows(matrix)
         is_new = starts_of_runs(matrix[order])
-        of_row = np.empty_like(order)
-        of_row[order] = np.cumsum(is_new) - 1
+        inverse = np.empty_like(order)
+        inverse[order] = np.cumsum(is_new) - 1
         first_row = order[is_new]
-        return cls(matrix[first_row], np.bincount(of_row).astype(np.float64), first_row, of_row)
+        return cls(matrix[first_row], np.bincount(inverse).astype(np.float64), first_row, inverse)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -72,17 +73,17 @@ class Points:
     def for_each(self, ks: Counts, fit: Callable[[int], Fit]) -> dict[int, Fit]:
         """Run `fit` for each k, capped at the number of points."""
         possible = sorted({min(k, len(self)) for k in as_counts(ks)})
-        if possible[-1] * len(self) > MOST_MEMBERSHIPS:
+        if possible[-1] * len(self) > MAX_CLUSTERS_TIMES_POINTS:
             raise ValueError(
                 f"{possible[-1]:,} groups of {len(self):,} distinct rows are too many: their "
-                f"product is limited to {MOST_MEMBERSHIPS:,}. Use a smaller k, or a sample."
+                f"product is limited to {MAX_CLUSTERS_TIMES_POINTS:,}. Use a smaller k or a sample."
             )
-        # The slowest go first, so that the threads finish together.
+        # Start with the largest k, which is slowest, so that the threads finish together.
         return dict(zip(possible, in_threads(fit, possible[::-1])[::-1], strict=True))
 
 
 def sorted_rows(matrix: Floats | Ints) -> Ints:
-    """The row numbers in order of the first column, then the second, and so on."""
+    """The row indices in lexicographic order: by the first column, then the second, and so on."""
     return np.lexsort(matrix.T[::-1])
 
 
@@ -92,7 +93,7 @@ def starts_of_runs(rows: Floats | Ints) -> Flags:
 
 
 def renumbered(labels: Ints) -> Ints:
-    """The same groups, numbered from 0 in order of first appearance."""
+    """Relabel the clusters 0, 1, 2, ... in order of first appearance."""
     first = np.full(labels.max() + 1, len(labels))
     np.minimum.at(first, labels, np.arange(len(labels)))
     return first.argsort().argsort()[labels]

@@ -1,4 +1,4 @@
-"""Columns put on a common scale. Results keep the input's shape, and constant columns give 0."""
+"""Feature scaling by column. Results keep the input's shape, and constant columns become 0."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from aerostrata.core.arrays import Flags, Floats
 
 
 def min_max(x: Matrix) -> Floats:
-    """Each column stretched from 0 to 1."""
+    """Min-max scaling: map each column linearly onto the range 0 to 1."""
     matrix = as_matrix(x)
     spread = np.where(varies(matrix), np.ptp(matrix, axis=0), np.inf)
     return np.reshape((matrix - matrix.min(axis=0)) / spread, np.shape(x))
@@ -28,6 +28,6 @@ def column_means(matrix: Floats) -> Floats:
 
 
 def varies(matrix: Floats) -> Flags:
-    """Whether each column varies by more than rounding, as in 0.1 + 0.2 against 0.3."""
+    """Whether each column varies by more than rounding error, such as 0.1 + 0.2 against 0.3."""
     low, high = matrix.min(axis=0), matrix.max(axis=0)
     return np.asarray(high - low > 8 * np.spacing(np.maximum(-low, high)))

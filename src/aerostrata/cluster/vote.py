@@ -1,4 +1,4 @@
-"""How many groups a matrix holds, by a vote of validity indices."""
+"""Choosing the number of clusters by a majority vote of validity indices, as NbClust does."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from aerostrata.cluster.inputs import Counts, Matrix, as_counts, as_matrix
-from aerostrata.cluster.methods.registry import method_named, partitions_by
-from aerostrata.cluster.partition import Points
+from aerostrata.cluster.methods.registry import canonical_method, partitions_by
+from aerostrata.cluster.partition import UniqueRows
 from aerostrata.cluster.validity.registry import select_indices
 from aerostrata.cluster.validity.rules import Ballot, Values, listed
 from aerostrata.cluster.validity.scores import check_size, evaluate, score_table
@@ -20,14 +20,14 @@ from aerostrata.core.arrays import Ints
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Vote:
-    """The number of groups that most indices chose.
+    """The number of clusters that most indices chose.
 
     Attributes:
-        k: The winner.
-        labels: Each row's group at that k, from 0.
-        partitions: The labels for each k tried, and for the neighbours that indices look at.
-        tie: A sentence on the tie for first place and how it was settled, if there was one.
-        notes: Sentences on any k that the data could not hold.
+        k: The winning number of clusters.
+        labels: Each row's cluster at that k, numbered from 0.
+        partitions: The labels for each k tried, and for k - 1 and k + 1, which some indices need.
+        tie: If first place was tied, a sentence that says how the tie was broken.
+        notes: A sentence if k was capped because the data has too few rows.
     """
 
     k: int
@@ -84,7 +84,7 @@ def choose_k(
 
     Args:
         x: Rows of numbers: lists, an array or a table. Columns are used as they are, unscaled.
-        k: The candidates. Those past the distinct rows, or past rows - 1, are capped there.
+        k: The candidates. They are capped at the number of distinct rows, and at rows - 1.
         indices: "paper" (19), "all" (26), "alllong" (30), or names.
         method: "kmeans", "kmedoids", or a linkage such as "ward" or "average".
         seed: For the starts of k-means and k-medoids, and the gap statistic's reference data.
@@ -93,22 +93,24 @@ def choose_k(
     >>> choose_k(x, [2, 3], indices=["ch", "silhouette"])
     Vote(k=2, 2 of 2 votes)
     """
-    matrix, chosen, method = as_matrix(x), select_indices(indices), method_named(method)
-    distinct = len(Points.of(matrix))
-    asked, most = as_counts(k), min(distinct, len(matrix) - 1)
-    ks = sorted({min(count, most) for count in asked})
+    matrix, chosen, method = as_matrix(x), select_indices(indices), canonical_method(method)
+    distinct = len(UniqueRows.of(matrix))
+    asked, max_k = as_counts(k), min(distinct, len(matrix) - 1)
+    ks = sorted({min(count, max_k) for count in asked})
     check_size(len(matrix), ks, chosen)
-    around = {count + step for count in ks for step in (-1, 0, 1)}
-    # A step up to k reads the value at k - 1, and a second difference the one at k + 1.
-    read = sorted(count for count in around if ks[0] <= count <= ks[-1])
-    partitions = partitions_by(method, matrix, sorted(around - {0, 1} | set(ks)), seed)
+    with_neighbours = {count + step for count in ks for step in (-1, 0, 1)}
+    # Rules that take differences also need the values at k - 1 and k + 1, inside the range.
+    evaluated = sorted(count for count in with_neighbours if ks[0] <= count <= ks[-1])
+    partitions = partitions_by(method, matrix, sorted(with_neighbours - {0, 1} | set(ks)), seed)
     sweep = Sweep(matrix, partitions, ks, method=method, seed=seed)
-    values = evaluate(sweep, chosen, read)
+    values = evaluate(sweep, chosen, evaluated)
     with np.errstate(all="ignore"):
         ballots = [index.rule(values[index.name], sweep) for index in chosen]
     winner, tie = count_votes([ballot.k for ballot in ballots], ks)
-    capped = f"k is capped at {most}: the data has {len(matrix)} rows, {distinct} of them distinct."
-    notes = (capped,) if asked[-1] > most else ()
+    capped = (
+        f"k is capped at {max_k}: the data has {len(matrix)} rows, {distinct} of them distinct."
+    )
+    notes = (capped,) if asked[-1] > max_k else ()
     return Vote(winner, partitions[winner], partitions, tie, notes, ks, values, ballots)
 
 

@@ -1,4 +1,4 @@
-"""Numba's start, moved to a core that would otherwise wait."""
+"""Start Numba on a background thread, to overlap its slow import with reading the files."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,14 +9,14 @@ import numpy as np
 
 @contextmanager
 def warming_up() -> Iterator[None]:
-    """Import Numba and load a first compiled loop, which is slow, while the block reads files."""
+    """Import Numba and load one compiled function while the body of the `with` block runs."""
     with ThreadPoolExecutor(1) as pool:
-        # Whatever goes wrong here does so again where the loops are needed.
-        pool.submit(_run_a_loop)
+        # An error here can be ignored: it will occur again when a compiled function is needed.
+        pool.submit(_call_compiled_function)
         yield
 
 
-def _run_a_loop() -> None:
+def _call_compiled_function() -> None:
     from aerostrata.cluster.measures.distance import squared_distance
 
     point = np.zeros((1, 1))

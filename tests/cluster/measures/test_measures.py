@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from aerostrata.cluster.components import principal_components
 from aerostrata.cluster.measures.agreement import adjusted_rand
-from aerostrata.cluster.measures.silhouette import silhouettes, silhouettes_of_each
+from aerostrata.cluster.measures.silhouette import silhouettes, silhouettes_by_partition
 from aerostrata.cluster.scaling import min_max, z_scores
 from tests.cluster.samples import blobs, counts
 
@@ -22,7 +22,7 @@ def test_silhouettes_of_several_partitions_equal_scikit_learns():
     x = counts(1000, columns=5)
     labelings = [np.random.default_rng(k).integers(k, size=1000) for k in (2, 5, 400)]
     expected = np.array([silhouette_samples(x, labels) for labels in labelings])
-    assert silhouettes_of_each(x, labelings) == pytest.approx(expected)
+    assert silhouettes_by_partition(x, labelings) == pytest.approx(expected)
 
 
 def test_silhouettes_are_zero_with_nothing_to_compare():

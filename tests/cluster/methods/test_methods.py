@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from aerostrata.cluster.methods.registry import METHODS, method_named, partitions_by
+from aerostrata.cluster.methods.registry import METHODS, canonical_method, partitions_by
 from tests.cluster.samples import blobs, counts
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
@@ -54,4 +54,4 @@ def test_units_and_origin_do_not_matter(method, scale, offset):
 
 
 def test_is_known_by_name_in_any_case(method):
-    assert method_named(method.upper()) == method
+    assert canonical_method(method.upper()) == method

@@ -1,1 +1,1 @@
-"""Distances between rows, and how good or alike partitions are."""
+"""Distances between rows, the quality of a partition, and the agreement between partitions."""

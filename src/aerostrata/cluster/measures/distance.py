@@ -1,4 +1,4 @@
-"""The innermost loop of every method: from one point to many."""
+"""Squared Euclidean distances, the innermost loop of every clustering method here."""
 
 from aerostrata.cluster.compiled import jit
 from aerostrata.core.arrays import Floats
@@ -8,15 +8,15 @@ from aerostrata.core.arrays import Floats
 def squared_distances(columns: Floats, rows: Floats, row: int, out: Floats) -> None:
     """Fill `out` with the squared distances from `rows[row]` to the points in `columns`.
 
-    `columns` has shape (dimensions, points), so that the processor takes several points a step
-    while each sum keeps its order, and the result is the same on every machine.
+    `columns` is transposed, with shape (dimensions, points). The loop over points can then use
+    SIMD instructions without reordering any sum, so the result is the same on every machine.
     """
     dimensions, count = columns.shape
     for i in range(count):
         out[i] = 0.0
-    # Three dimensions a sweep spare two thirds of the traffic to `out`.
-    for third in range(dimensions // 3):
-        j = 3 * third
+    # Unrolled over three dimensions, which saves two thirds of the reads and writes of `out`.
+    for triple in range(dimensions // 3):
+        j = 3 * triple
         a, b, c = rows[row, j], rows[row, j + 1], rows[row, j + 2]
         for i in range(count):
             u, v, w = columns[j, i] - a, columns[j + 1, i] - b, columns[j + 2, i] - c
@@ -33,6 +33,6 @@ def squared_distance(a: Floats, i: int, b: Floats, j: int) -> float:
     """The squared distance from row i of `a` to row j of `b`."""
     total = 0.0
     for column in range(a.shape[1]):
-        gap = a[i, column] - b[j, column]
-        total += gap * gap
+        difference = a[i, column] - b[j, column]
+        total += difference * difference
     return total

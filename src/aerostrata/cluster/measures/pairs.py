@@ -1,4 +1,7 @@
-"""One pass over every pair of rows, for any number of partitions, in little memory."""
+"""Pairwise distances, summarised by cluster for several partitions in one pass.
+
+Rows are processed in blocks, so the full distance matrix is never held in memory.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,110 +16,122 @@ from aerostrata.core.arrays import Flags, Floats, Ints
 
 Summary = TypeVar("Summary")
 
-BLOCK = 384
-MOST_ROWS = 100_000
+BLOCK_ROWS = 384
+MAX_ROWS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
 class PairBlock:
-    """The distances from some rows to each group of each partition.
+    """The distances from a block of rows to each cluster of each partition.
 
-    Groups are numbered straight through the partitions, and each array has one column a row.
+    Clusters are numbered consecutively across partitions: if the first partition has clusters 0 to
+    2, the second begins at 3.
 
     Attributes:
-        rows: The row numbers.
-        own: Shape (partitions, rows): the row's group in each partition.
-        firsts: The number of each partition's first group.
-        sizes: The number of rows in each group.
-        total: Shape (groups, rows): the summed distance to the group's members.
-        least: The same shape: the distance to its nearest member, other than the row itself.
-        most: The same shape: the distance to its farthest member.
+        rows: The indices of the block's rows.
+        own_cluster: Shape (partitions, rows): the row's cluster in each partition.
+        offsets: The number of each partition's first cluster.
+        sizes: The number of rows in each cluster.
+        total: Shape (clusters, rows): the sum of the distances to the cluster's members.
+        minimum: The same shape: the distance to its nearest member, other than the row itself.
+        maximum: The same shape: the distance to its farthest member.
     """
 
     rows: Ints
-    own: Ints
-    firsts: Ints
+    own_cluster: Ints
+    offsets: Ints
     sizes: Ints
     total: Floats
-    least: Floats
-    most: Floats
+    minimum: Floats
+    maximum: Floats
 
     def within(self, values: Floats) -> Floats:
-        """From values by group, those of the row's own group in each partition."""
-        return values[self.own, np.arange(len(self.rows))]
+        """Select each row's own cluster from (clusters, rows) values, giving (partitions, rows)."""
+        return values[self.own_cluster, np.arange(len(self.rows))]
 
-    def least_outside(self, values: Floats) -> Floats:
-        """From values by group, the least among the row's other groups in each partition."""
+    def min_over_other_clusters(self, values: Floats) -> Floats:
+        """Like `within`, but take the minimum over the clusters that the row is not in."""
         others = values.copy()
-        others[self.own, np.arange(len(self.rows))] = np.inf
-        return np.array([groups.min(axis=0) for groups in np.split(others, self.firsts[1:])])
+        others[self.own_cluster, np.arange(len(self.rows))] = np.inf
+        return np.array([clusters.min(axis=0) for clusters in np.split(others, self.offsets[1:])])
 
 
 def check_pair_limit(rows: int) -> None:
-    """Refuse to start on more pairs than could be measured in a few minutes."""
-    if rows > MOST_ROWS:
+    """Raise ValueError if the pairwise distances would take more than a few minutes."""
+    if rows > MAX_ROWS:
         raise ValueError(
-            f"This measures every pair of rows, so it takes up to {MOST_ROWS:,} rows, "
+            f"This measures every pair of rows, so it takes up to {MAX_ROWS:,} rows, "
             f"not {rows:,}. Use a sample of the rows."
         )
 
 
-def over_pairs(
+def map_distance_blocks(
     x: Floats, labelings: Ints, summarise: Callable[[PairBlock], Summary]
 ) -> list[Summary]:
-    """Summarise each block of rows. `labelings` has shape (partitions, rows), coded from 0."""
+    """Call `summarise` on the `PairBlock` of each block of rows of `x`, and list the results.
+
+    `labelings` has shape (partitions, rows), with each partition's clusters numbered from 0.
+    """
     check_pair_limit(len(x))
     counts = labelings.max(axis=1) + 1
-    firsts = np.cumsum(counts) - counts
-    groups = labelings.T + firsts
-    order = sorted_rows(np.column_stack([groups, x]))
-    points, groups = x[order], np.ascontiguousarray(groups[order])
-    sizes = np.bincount(groups.ravel())
-    closes_cell = np.roll(starts_of_runs(groups), -1)
+    offsets = np.cumsum(counts) - counts
+    clusters = labelings.T + offsets
+    order = sorted_rows(np.column_stack([clusters, x]))
+    points, clusters = x[order], np.ascontiguousarray(clusters[order])
+    sizes = np.bincount(clusters.ravel())
+    ends_cell = np.roll(starts_of_runs(clusters), -1)
 
     def measure(start: int) -> Summary:
-        part = slice(start, start + BLOCK)
-        columns = points[part].T.copy()
+        block = slice(start, start + BLOCK_ROWS)
+        columns = points[block].T.copy()
         shape = (len(sizes), columns.shape[1])
-        total, least, most = np.zeros(shape), np.full(shape, np.inf), np.zeros(shape)
-        _to_groups(columns, start, points, groups, closes_cell, total, least, most)
-        return summarise(PairBlock(order[part], groups[part].T, firsts, sizes, total, least, most))
+        total, minimum, maximum = np.zeros(shape), np.full(shape, np.inf), np.zeros(shape)
+        _accumulate_distances(columns, start, points, clusters, ends_cell, total, minimum, maximum)
+        return summarise(
+            PairBlock(order[block], clusters[block].T, offsets, sizes, total, minimum, maximum)
+        )
 
-    return in_threads(measure, range(0, len(x), BLOCK))
+    return in_threads(measure, range(0, len(x), BLOCK_ROWS))
 
 
 @jit
-def _to_groups(
+def _accumulate_distances(
     columns: Floats,
     start: int,
     points: Floats,
-    groups: Ints,
-    closes_cell: Flags,
+    clusters: Ints,
+    ends_cell: Flags,
     total: Floats,
-    least: Floats,
-    most: Floats,
+    minimum: Floats,
+    maximum: Floats,
 ) -> None:
-    """Add up the distances from the points in `columns`, which begin at `start`, to all points.
+    """Fill `total`, `minimum` and `maximum` for the block of points that begins at `start`.
 
-    Points that share every label form a cell. Distances are gathered for a cell and then passed
-    to its groups, so a further partition costs one step for each cell, not for each point.
+    `columns` is that block, transposed. A cell is a run of points that share their cluster in every
+    partition. Distances are accumulated for a whole cell and then added to its clusters, so each
+    extra partition costs one step per cell rather than one per point.
     """
     width = columns.shape[1]
-    squares, sums, lows, highs = np.empty(width), np.empty(width), np.empty(width), np.empty(width)
+    squares, sums, minima, maxima = (
+        np.empty(width),
+        np.empty(width),
+        np.empty(width),
+        np.empty(width),
+    )
     for j in range(len(points)):
-        if j == 0 or closes_cell[j - 1]:
+        if j == 0 or ends_cell[j - 1]:
             for i in range(width):
-                sums[i], lows[i], highs[i] = 0.0, np.inf, 0.0
+                sums[i], minima[i], maxima[i] = 0.0, np.inf, 0.0
         squared_distances(columns, points, j, squares)
         for i in range(width):
-            d, low, high = np.sqrt(squares[i]), lows[i], highs[i]
+            d, low, high = np.sqrt(squares[i]), minima[i], maxima[i]
             sums[i] += d
-            lows[i] = d if (d < low) & (i != j - start) else low
-            highs[i] = d if d > high else high
-        if closes_cell[j]:
-            for partition in range(groups.shape[1]):
-                g = groups[j, partition]
+            minima[i] = d if (d < low) & (i != j - start) else low
+            maxima[i] = d if d > high else high
+        if ends_cell[j]:
+            for partition in range(clusters.shape[1]):
+                g = clusters[j, partition]
                 for i in range(width):
                     total[g, i] += sums[i]
-                    least[g, i] = lows[i] if lows[i] < least[g, i] else least[g, i]
-                    most[g, i] = highs[i] if highs[i] > most[g, i] else most[g, i]
+                    minimum[g, i] = minima[i] if minima[i] < minimum[g, i] else minimum[g, i]
+                    maximum[g, i] = maxima[i] if maxima[i] > maximum[g, i] else maximum[g, i]

@@ -1,1 +1,1 @@
-"""Ways to partition the rows of a matrix."""
+"""Clustering methods, each of which partitions the rows of a matrix."""

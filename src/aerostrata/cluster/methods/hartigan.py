@@ -1,7 +1,7 @@
-"""The descent of k-means: single points move while that lowers the sum of squares.
+"""Hartigan's method for k-means (1975): move single points while the sum of squares falls.
 
-Hartigan's rule (1975) allows for the shift of both centres, so it gets out of most partitions that
-stop Lloyd's iteration, and it never empties a group.
+A move is judged with the shift of both centroids taken into account. The method therefore escapes
+most of the local optima of Lloyd's algorithm, and never empties a cluster.
 """
 
 import numpy as np
@@ -10,39 +10,47 @@ from aerostrata.cluster.compiled import jit
 from aerostrata.cluster.measures.distance import squared_distance, squared_distances
 from aerostrata.core.arrays import Floats, Ints
 
-MOST_PASSES = 1000
-# A move must gain more than rounding could, or two groups might trade a point for ever.
-CLEAR_GAIN = 1 - 1e-12
+MAX_PASSES = 1000
+# A move must cut the cost to this fraction or less. Otherwise rounding error could pass a point
+# between two clusters for ever.
+MIN_IMPROVEMENT_FACTOR = 1 - 1e-12
 
 
 @jit
-def descend(
-    columns: Floats, rows: Floats, weights: Floats, labels: Ints, centres: Floats, mass: Floats
+def hartigan_descent(
+    columns: Floats,
+    rows: Floats,
+    weights: Floats,
+    labels: Ints,
+    centres: Floats,
+    cluster_weights: Floats,
 ) -> float:
-    """Improve `labels` in place, fill in each group's centre and mass, and return the cost.
+    """Improve `labels` in place, fill `centres` and `cluster_weights`, and return the sum of
+    squares.
 
-    `price[g, i]` is what group g's sum of squares owes, or would owe, to each unit of point i.
-    Only the prices of groups that changed are worked out again.
+    `rows` has shape (points, dimensions), and `columns` is its transpose. `unit_cost[g, i]` is what
+    point i adds, or would add, to the sum of squares of cluster g, per unit of its weight. It is
+    recomputed only for the clusters that changed in the last pass.
     """
     count, k = len(rows), len(centres)
-    price, changed = np.empty((k, count)), np.empty(k)
+    unit_cost, changed = np.empty((k, count)), np.empty(k)
     squares, cheapest, target = np.empty(count), np.empty(count), np.empty(count)
-    centres[:], mass[:], changed[:] = 0.0, 0.0, 1.0
+    centres[:], cluster_weights[:], changed[:] = 0.0, 0.0, 1.0
     for i in range(count):
-        _add(rows, i, weights[i], centres, mass, labels[i])
-    for _ in range(MOST_PASSES):
+        _update_centroid(rows, i, weights[i], centres, cluster_weights, labels[i])
+    for _ in range(MAX_PASSES):
         for g in range(k):
             if changed[g]:
-                changed[g], m = False, mass[g]
+                changed[g], m = False, cluster_weights[g]
                 squared_distances(columns, centres, g, squares)
                 for i in range(count):
                     w = weights[i]
-                    price[g, i] = squares[i] * m / (m + (-w if labels[i] == g else w))
+                    unit_cost[g, i] = squares[i] * m / (m + (-w if labels[i] == g else w))
             for i in range(count):
-                offer, least, choice = price[g, i], cheapest[i] if g else np.inf, target[i]
-                cheapest[i] = offer if offer < least else least
-                target[i] = g if offer < least or g == 0 else choice
-        if not _move_points(rows, weights, target, labels, centres, mass, changed):
+                candidate, lowest, choice = unit_cost[g, i], cheapest[i] if g else np.inf, target[i]
+                cheapest[i] = candidate if candidate < lowest else lowest
+                target[i] = g if candidate < lowest or g == 0 else choice
+        if not _move_points(rows, weights, target, labels, centres, cluster_weights, changed):
             break
     cost = 0.0
     for i in range(count):
@@ -57,28 +65,38 @@ def _move_points(
     target: Floats,
     labels: Ints,
     centres: Floats,
-    mass: Floats,
+    cluster_weights: Floats,
     changed: Floats,
 ) -> bool:
-    """Move each point to its target, if that still pays after the moves before it."""
+    """Move each point to its `target` cluster if that still lowers the cost. True if any moved."""
     moved = False
     for i in range(len(rows)):
         old, new, w = labels[i], int(target[i]), weights[i]
-        if old == new or mass[old] == w:
+        if old == new or cluster_weights[old] == w:
             continue
-        saved = squared_distance(rows, i, centres, old) * mass[old] / (mass[old] - w)
-        paid = squared_distance(rows, i, centres, new) * mass[new] / (mass[new] + w)
-        if paid < CLEAR_GAIN * saved:
-            _add(rows, i, -w, centres, mass, old)
-            _add(rows, i, w, centres, mass, new)
+        removal_gain = (
+            squared_distance(rows, i, centres, old)
+            * cluster_weights[old]
+            / (cluster_weights[old] - w)
+        )
+        insertion_cost = (
+            squared_distance(rows, i, centres, new)
+            * cluster_weights[new]
+            / (cluster_weights[new] + w)
+        )
+        if insertion_cost < MIN_IMPROVEMENT_FACTOR * removal_gain:
+            _update_centroid(rows, i, -w, centres, cluster_weights, old)
+            _update_centroid(rows, i, w, centres, cluster_weights, new)
             labels[i], changed[old], changed[new], moved = new, True, True, True
     return moved
 
 
 @jit
-def _add(rows: Floats, i: int, weight: float, centres: Floats, mass: Floats, group: int) -> None:
-    """Add a point to a group's mean, or take it out with a negative weight."""
-    mass[group] += weight
-    share = weight / mass[group]
+def _update_centroid(
+    rows: Floats, i: int, weight: float, centres: Floats, cluster_weights: Floats, cluster: int
+) -> None:
+    """Add point i to a cluster's running mean, or remove it by passing a negative weight."""
+    cluster_weights[cluster] += weight
+    share = weight / cluster_weights[cluster]
     for j in range(rows.shape[1]):
-        centres[group, j] += share * (rows[i, j] - centres[group, j])
+        centres[cluster, j] += share * (rows[i, j] - centres[cluster, j])

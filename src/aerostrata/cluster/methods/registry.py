@@ -6,23 +6,23 @@ from aerostrata.cluster.methods.tree import LINKAGES, tree
 from aerostrata.core.arrays import Floats, Ints
 
 METHODS = ("kmeans", "kmedoids", *LINKAGES)
-# What R and NbClust call them.
-OTHER_NAMES = {"pam": "kmedoids", "ward.d2": "ward", "mcquitty": "weighted"}
+# The names used by R and NbClust.
+ALIASES = {"pam": "kmedoids", "ward.d2": "ward", "mcquitty": "weighted"}
 
 
-def method_named(method: str) -> str:
-    """One of `METHODS`, from any usual spelling of it."""
+def canonical_method(method: str) -> str:
+    """Normalise a method's name, such as "K-Means" or "pam", to one of `METHODS`."""
     name = str(method).lower().replace("-", "").replace("_", "")
-    name = OTHER_NAMES.get(name, name)
+    name = ALIASES.get(name, name)
     if name not in METHODS:
         raise ValueError(f"Unknown method {method!r}. Use one of: {', '.join(METHODS)}.")
     return name
 
 
 def partitions_by(method: str, x: Floats, ks: list[int], seed: int) -> dict[int, Ints]:
-    """The labels for each k that the distinct rows of `x` allow, by one of `METHODS`."""
+    """Cluster `x` by one of `METHODS`, and return the labels by k, capped at the distinct rows."""
     if method in LINKAGES:
-        grown = tree(x, method)
-        return {min(k, grown.distinct): grown.cut(k) for k in ks}
+        dendrogram = tree(x, method)
+        return {min(k, dendrogram.distinct): dendrogram.cut(k) for k in ks}
     sweep = kmeans_sweep if method == "kmeans" else kmedoids_sweep
     return {k: fit.labels for k, fit in sweep(x, ks, seed=seed).items()}

@@ -1,4 +1,4 @@
-"""Starting centres that are spread over the data."""
+"""K-means++ initialisation (Arthur and Vassilvitskii, 2007), for k-means and k-medoids."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from aerostrata.core.arrays import Floats, Ints
 
 
 @jit
-def spread_seeds(
+def kmeans_plus_plus(
     columns: Floats,
     rows: Floats,
     weights: Floats,
@@ -17,22 +17,22 @@ def spread_seeds(
     seeds: Ints,
     labels: Ints,
 ) -> None:
-    """Fill `seeds` with distinct points by greedy k-means++, and `labels` with each one's nearest.
+    """Fill `seeds` with point indices by greedy k-means++, and `labels` with the nearest seeds.
 
-    Points are drawn in proportion to their distance (`squared` or not) from the seeds so far.
-    `draws` holds uniform numbers, shape (seeds, tries); the try that lowers the cost most is kept.
-    Source: Arthur and Vassilvitskii (2007).
+    Candidates are drawn with probability proportional to their weight times their distance
+    (`squared` or not) from the nearest seed so far. Of the candidates for each seed, the one that
+    lowers the cost most is kept. `draws` holds uniform random numbers, shape (seeds, candidates).
     """
     count = len(weights)
-    nearest, trial, kept = np.empty(count), np.empty(count), np.empty(count)
+    nearest, trial, best_trial = np.empty(count), np.empty(count), np.empty(count)
     total = 0.0
     for i in range(count):
         nearest[i] = 1.0
         total += weights[i]
-    for group in range(len(seeds)):
-        least = np.inf
-        for attempt in range(draws.shape[1] if group else 1):
-            point = draw_point(weights, nearest, draws[group, attempt] * total)
+    for cluster in range(len(seeds)):
+        best_cost = np.inf
+        for attempt in range(draws.shape[1] if cluster else 1):
+            point = draw_point(weights, nearest, draws[cluster, attempt] * total)
             squared_distances(columns, rows, point, trial)
             if not squared:
                 for i in range(count):
@@ -40,25 +40,25 @@ def spread_seeds(
             cost = 0.0
             for i in range(count):
                 cost += weights[i] * (
-                    trial[i] if trial[i] < nearest[i] or not group else nearest[i]
+                    trial[i] if trial[i] < nearest[i] or not cluster else nearest[i]
                 )
-            if cost < least:
-                least, seeds[group] = cost, point
-                trial, kept = kept, trial
-        total = least
+            if cost < best_cost:
+                best_cost, seeds[cluster] = cost, point
+                trial, best_trial = best_trial, trial
+        total = best_cost
         for i in range(count):
-            if kept[i] < nearest[i] or not group:
-                nearest[i], labels[i] = kept[i], group
+            if best_trial[i] < nearest[i] or not cluster:
+                nearest[i], labels[i] = best_trial[i], cluster
 
 
 @jit
-def draw_point(weights: Floats, distances: Floats, share: float) -> int:
-    """The point at which the running sum of weight x distance passes `share`."""
+def draw_point(weights: Floats, distances: Floats, threshold: float) -> int:
+    """Weighted sampling: the point at which the sum of weight x distance passes `threshold`."""
     point = 0
     for i in range(len(weights)):
         if distances[i] > 0:
             point = i
-            share -= weights[i] * distances[i]
-            if share < 0:
+            threshold -= weights[i] * distances[i]
+            if threshold < 0:
                 break
     return point

@@ -1,4 +1,8 @@
-"""Every within-group distance compared with every between-group one, without holding them all."""
+"""Concordance counts for the gamma, G+ and tau indices.
+
+Every within-cluster distance is compared with every between-cluster distance. Sorting the
+distances, one range at a time, does that without holding them all in memory.
+"""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,7 +12,7 @@ import numpy as np
 from aerostrata.cluster.compiled import in_threads, jit
 from aerostrata.cluster.inputs import random_stream
 from aerostrata.cluster.measures.distance import squared_distances
-from aerostrata.cluster.partition import Points
+from aerostrata.cluster.partition import UniqueRows
 from aerostrata.core.arrays import Floats, Ints
 
 BAND_PAIRS = 2_000_000
@@ -16,20 +20,20 @@ SAMPLED_PAIRS = 20_000
 
 
 class Concordance(NamedTuple):
-    """How many comparisons find the within-group distance smaller (s+), larger (s-) or equal."""
+    """Counts of comparisons with the within-cluster distance smaller (s+), larger (s-) or equal."""
 
-    agree: float
-    disagree: float
+    concordant: float
+    discordant: float
     tied: float
 
 
 def count_concordance(x: Floats, labelings: Ints) -> list[Concordance]:
     """The `Concordance` of each partition in `labelings`, of shape (partitions, rows).
 
-    Pairs are sorted one band of distances at a time, and a band's pairs all lie beyond those of
-    the bands before it.
+    The distances are divided into bands: consecutive ranges of about `BAND_PAIRS` pairs each. Each
+    band is sorted and counted separately. Comparisons between bands follow from the bands' totals.
     """
-    points = Points.of(np.column_stack([x, labelings.T]))
+    points = UniqueRows.of(np.column_stack([x, labelings.T]))
     rows, labels = x[points.first_row], labelings.T[points.first_row].copy()
     columns, weights = rows.T.copy(), points.weights.astype(np.int64)
 
@@ -37,24 +41,26 @@ def count_concordance(x: Floats, labelings: Ints) -> list[Concordance]:
         found = min(BAND_PAIRS * 3 // 2, len(rows) ** 2)
         while True:
             squares, pairs = np.empty(found), np.empty(found, np.int64)
-            found = _gather(columns, rows, *band, squares, pairs)
+            found = _collect_pairs(columns, rows, *band, squares, pairs)
             if found <= len(squares):
                 break
         order = squares[:found].argsort()
         counts = np.zeros((5, len(labelings)), np.int64)
-        _compare(squares[order], pairs[order], labels, weights, counts)
+        _count_sorted_pairs(squares[order], pairs[order], labels, weights, counts)
         return counts
 
     bands = np.array(in_threads(count_band, pairwise(_band_edges(rows))))
-    within, between, disagree, tied, _ = bands.transpose(1, 0, 2)
-    disagree = (disagree + within * (between.cumsum(axis=0) - between)).sum(axis=0)
+    within, between, discordant, tied, _ = bands.transpose(1, 0, 2)
+    discordant = (discordant + within * (between.cumsum(axis=0) - between)).sum(axis=0)
     tied = tied.sum(axis=0)
-    agree = within.sum(axis=0) * between.sum(axis=0) - disagree - tied
-    return [Concordance(*row) for row in np.column_stack([agree, disagree, tied]).astype(float)]
+    concordant = within.sum(axis=0) * between.sum(axis=0) - discordant - tied
+    return [
+        Concordance(*row) for row in np.column_stack([concordant, discordant, tied]).astype(float)
+    ]
 
 
 def _band_edges(rows: Floats) -> list[float]:
-    """Squared distances that part the pairs about evenly. The counts do not depend on them."""
+    """Quantiles of the squared distances, estimated from a sample. They affect speed only."""
     bands = 1 + len(rows) ** 2 // (2 * BAND_PAIRS)
     a, b = random_stream(0).integers(len(rows), size=(2, SAMPLED_PAIRS if bands > 1 else 1))
     sample = np.sum((rows[a] - rows[b]) ** 2, axis=1)
@@ -62,10 +68,13 @@ def _band_edges(rows: Floats) -> list[float]:
 
 
 @jit
-def _gather(
+def _collect_pairs(
     columns: Floats, rows: Floats, low: float, high: float, squares: Floats, pairs: Ints
 ) -> int:
-    """Count the pairs whose squared distance is in [low, high), and store those that fit."""
+    """Count the pairs of rows whose squared distance is in [low, high).
+
+    As many as fit are stored in `squares` and in `pairs`, which packs two 32-bit row indices.
+    """
     count, found = len(rows), 0
     row_squares = np.empty(count)
     for i in range(count):
@@ -79,19 +88,21 @@ def _gather(
 
 
 @jit
-def _compare(squares: Floats, pairs: Ints, labels: Ints, weights: Ints, counts: Ints) -> None:
-    """Walk sorted pairs, and count for each partition in the rows of `counts`.
+def _count_sorted_pairs(
+    squares: Floats, pairs: Ints, labels: Ints, weights: Ints, counts: Ints
+) -> None:
+    """Scan pairs in order of distance, and fill `counts`, of shape (5, partitions).
 
-    They are the pairs within groups and between them, s-, ties, and the within-group pairs so far
-    at the present distance.
+    Its rows hold (0) within-cluster pairs, (1) between-cluster pairs, (2) discordant comparisons,
+    (3) tied comparisons, and (4) a running count of within-cluster pairs at the current distance.
     """
     at_distance = 0
     for n in range(len(pairs)):
         i, j = pairs[n] >> 32, pairs[n] & 0xFFFFFFFF
-        many = weights[i] * weights[j] if i != j else weights[i] * (weights[i] - 1) // 2
-        at_distance += many
+        row_pairs = weights[i] * weights[j] if i != j else weights[i] * (weights[i] - 1) // 2
+        at_distance += row_pairs
         for p in range(labels.shape[1]):
-            counts[4, p] += many * (labels[i, p] == labels[j, p])
+            counts[4, p] += row_pairs * (labels[i, p] == labels[j, p])
         if n + 1 == len(pairs) or squares[n + 1] != squares[n]:
             for p in range(labels.shape[1]):
                 within, between = counts[4, p], at_distance - counts[4, p]

@@ -9,17 +9,17 @@ from aerostrata.cluster.validity.rules import (
     before_first_under_one,
     first_to_pass,
     highest,
-    highest_bend,
+    highest_second_difference,
     largest_step,
     lowest,
-    lowest_bend,
+    lowest_second_difference,
     read_from_plot,
 )
 from aerostrata.cluster.validity.sweep import Sweep
 
 
 class Index(NamedTuple):
-    """A validity index: its value at one k, how its values pick a k, and who proposed it."""
+    """A validity index: the formula for its value at one k, its voting rule, and its citation."""
 
     formula: Callable[[Sweep, int], float]
     rule: Rule
@@ -36,11 +36,11 @@ _ROWS = (
     Index(by_scatter.hartigan, largest_step, "Hartigan 1975"),
     Index(by_scatter.ccc, highest, "Sarle 1983"),
     Index(by_scatter.scott, largest_step, "Scott and Symons 1971"),
-    Index(by_scatter.marriot, highest_bend, "Marriott 1971"),
+    Index(by_scatter.marriot, highest_second_difference, "Marriott 1971"),
     Index(by_scatter.trcovw, largest_step, "Milligan and Cooper 1985"),
-    Index(by_scatter.tracew, highest_bend, "Milligan and Cooper 1985"),
+    Index(by_scatter.tracew, highest_second_difference, "Milligan and Cooper 1985"),
     Index(by_scatter.friedman, largest_step, "Friedman and Rubin 1967"),
-    Index(by_scatter.rubin, lowest_bend, "Friedman and Rubin 1967"),
+    Index(by_scatter.rubin, lowest_second_difference, "Friedman and Rubin 1967"),
     Index(by_pairs.cindex, lowest, "Hubert and Levin 1976"),
     Index(by_centres.db, lowest, "Davies and Bouldin 1979"),
     Index(by_pairs.silhouette, highest, "Rousseeuw 1987"),
@@ -65,19 +65,22 @@ _ROWS = (
 INDICES = {index.name: index for index in _ROWS}
 
 SLOW = ("gap", "gamma", "gplus", "tau")
-# NbClust computes these beside the inverse of W, which the day-type paper's features rule out.
-_BESIDE_INVERSE = ("ccc", "scott", "marriot", "trcovw", "tracew", "friedman", "rubin")
+# NbClust computes these together with the inverse of W, and fails on all of them if W is singular.
+# It is for the features of Kong et al. (2022), so the "paper" set leaves them out.
+_NEED_INVERSE = ("ccc", "scott", "marriot", "trcovw", "tracew", "friedman", "rubin")
 SETS = {
-    "paper": [name for name in INDICES if name not in SLOW + _BESIDE_INVERSE],
+    "paper": [name for name in INDICES if name not in SLOW + _NEED_INVERSE],
     "all": [name for name in INDICES if name not in SLOW],
     "alllong": list(INDICES),
 }
 
 
 def select_indices(indices: str | Iterable[str]) -> list[Index]:
-    """The indices named, singly or by set, in the order given and each once."""
-    many = isinstance(indices, Iterable) and not isinstance(indices, str)
-    words = [str(word).strip().lower() for word in (indices if many else str(indices).split(","))]
+    """Look up indices by their names or by the name of a set, in order and without duplicates."""
+    is_list = isinstance(indices, Iterable) and not isinstance(indices, str)
+    words = [
+        str(word).strip().lower() for word in (indices if is_list else str(indices).split(","))
+    ]
     names = dict.fromkeys(name for word in words for name in SETS.get(word, [word]))
     unknown = [repr(name) for name in names if name not in INDICES]
     if unknown or not names:

@@ -1,4 +1,4 @@
-"""How an index turns its values into a vote."""
+"""Voting rules: how an index chooses one k from its values at every k."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,10 @@ class Ballot(NamedTuple):
 
 
 Values: TypeAlias = dict[int, float]
-"""An index's value by k, where it is defined. It is infinite where groups have no spread."""
+"""An index's value at each k where it is defined.
+
+Clusters of zero variance can make it infinite.
+"""
 Rule: TypeAlias = Callable[[Values, Sweep], Ballot]
 
 UNDEFINED = Ballot(None, "undefined at every k")
@@ -34,13 +37,13 @@ def largest_step(values: Values, sweep: Sweep) -> Ballot:
     return _best_change(steps, values, "largest step from k - 1")
 
 
-def highest_bend(values: Values, sweep: Sweep) -> Ballot:
-    return _best_change(_bends(values, sweep), values, "highest second difference")
+def highest_second_difference(values: Values, sweep: Sweep) -> Ballot:
+    return _best_change(_second_differences(values, sweep), values, "highest second difference")
 
 
-def lowest_bend(values: Values, sweep: Sweep) -> Ballot:
-    bends = {k: -bend for k, bend in _bends(values, sweep).items()}
-    return _best_change(bends, values, "lowest second difference")
+def lowest_second_difference(values: Values, sweep: Sweep) -> Ballot:
+    negated = {k: -difference for k, difference in _second_differences(values, sweep).items()}
+    return _best_change(negated, values, "lowest second difference")
 
 
 def first_to_pass(stops: Callable[[Sweep, int, float], bool]) -> Rule:
@@ -71,28 +74,29 @@ def read_from_plot(values: Values, sweep: Sweep) -> Ballot:
 
 
 def listed(ks: list[int]) -> str:
-    """Two or more numbers in words: "2, 3 and 5"."""
+    """Join two or more numbers for a sentence: "2, 3 and 5"."""
     return f"{', '.join(map(str, ks[:-1]))} and {ks[-1]}"
 
 
-def _bends(values: Values, sweep: Sweep) -> Values:
-    inner = [k for k in sweep.ks if {k - 1, k, k + 1} <= values.keys()]
-    return {k: values[k - 1] - 2 * values[k] + values[k + 1] for k in inner}
+def _second_differences(values: Values, sweep: Sweep) -> Values:
+    interior = [k for k in sweep.ks if {k - 1, k, k + 1} <= values.keys()]
+    return {k: values[k - 1] - 2 * values[k] + values[k + 1] for k in interior}
 
 
 def _best_change(changes: Values, values: Values, reason: str) -> Ballot:
-    # From two values there is one step, which would win whatever its size.
+    # Two values give a single difference, which would win whatever its size.
     if values and (len(values) < 3 or not changes):
         return Ballot(None, "needs values at three or more k")
     return _best({k: change for k, change in changes.items() if not math.isnan(change)}, reason)
 
 
-def _best(merits: Values, reason: str) -> Ballot:
-    if not merits:
+def _best(scores: Values, reason: str) -> Ballot:
+    """Vote for the k with the highest score, taking the smallest k in a tie."""
+    if not scores:
         return UNDEFINED
-    top = max(merits.values())
-    leaders = [k for k, merit in merits.items() if math.isclose(merit, top, rel_tol=1e-10)]
-    if len(leaders) == len(merits) > 1:
+    top = max(scores.values())
+    leaders = [k for k, score in scores.items() if math.isclose(score, top, rel_tol=1e-10)]
+    if len(leaders) == len(scores) > 1:
         return Ballot(None, "the same at every k")
     if math.isinf(top):
         reason += ", which is unbounded"

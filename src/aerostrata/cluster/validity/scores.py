@@ -17,15 +17,15 @@ from aerostrata.cluster.inputs import (
     as_matrix,
 )
 from aerostrata.cluster.measures.pairs import check_pair_limit
-from aerostrata.cluster.methods.registry import method_named
+from aerostrata.cluster.methods.registry import canonical_method
 from aerostrata.cluster.partition import Partition
 from aerostrata.cluster.validity.registry import SLOW, Index, select_indices
 from aerostrata.cluster.validity.rules import Values
 from aerostrata.cluster.validity.sweep import NoPartitionError, Sweep
 from aerostrata.core.arrays import Ints
 
-MOST_ROWS_IF_SLOW = 20_000
-MOST_GROUPS_IN_ALL = 5_050
+MAX_ROWS_FOR_SLOW_INDICES = 20_000
+MAX_SUM_OF_K = 5_050
 
 
 def validity_scores(
@@ -37,16 +37,17 @@ def validity_scores(
     method: str = "kmeans",
     seed: int = 0,
 ) -> pl.DataFrame:
-    """A `k` column, then each index's values; null where an index is undefined.
+    """Score partitions: a `k` column, then a column for each index, null where it is undefined.
 
     Args:
         x: Rows of numbers: lists, an array or a table.
-        partitions: Each k's labels, one a row, of any kind. kl also needs k - 1; it, hartigan,
-            duda, pseudot2, beale and frey need k + 1.
+        partitions: For each k, a label for each row, of any type. The index kl also needs k - 1,
+            and kl, hartigan, duda, pseudot2, beale and frey need k + 1.
         k: The k to score; by default, all in `partitions`.
         indices: "paper" (19), "all" (26), "alllong" (30), or names.
-        method: How the gap statistic clusters its reference data: name what made `partitions`.
-        seed: For that reference data.
+        method: The clustering method that made `partitions`. The gap statistic applies it to its
+            reference data.
+        seed: The random seed for that reference data.
 
     >>> validity_scores([0, 2, 10, 12], {2: ["a", "a", "b", "b"]}, indices=["ch"]).rows()
     [(2, 50.0)]
@@ -57,8 +58,8 @@ def validity_scores(
     if absent := [count for count in ks if count != 1 and count not in given]:
         raise ValueError(f"There is no partition for k = {absent}; there are: {sorted(given)}.")
     check_size(len(matrix), ks, chosen)
-    near = {j: given[j] for count in ks for j in (count - 1, count, count + 1) if j in given}
-    sweep = Sweep(matrix, near, ks, method=method_named(method), seed=seed)
+    needed = {j: given[j] for count in ks for j in (count - 1, count, count + 1) if j in given}
+    sweep = Sweep(matrix, needed, ks, method=canonical_method(method), seed=seed)
     return score_table(evaluate(sweep, chosen, ks), ks)
 
 
@@ -67,7 +68,7 @@ def _as_partitions(partitions: Mapping[int, Labels], rows: int) -> dict[int, Int
         raise ValueError("partitions must map each k to its labels: {2: labels, 3: labels}.")
     checked = {}
     for key, labels in partitions.items():
-        # JSON has only text for keys.
+        # Keys loaded from JSON are strings.
         k = as_count(int(key) if isinstance(key, str) and key.isdecimal() else key)
         codes = as_codes(labels.labels if isinstance(labels, Partition) else labels, rows)
         if codes.max() + 1 != k:
@@ -80,25 +81,25 @@ def _as_partitions(partitions: Mapping[int, Labels], rows: int) -> dict[int, Int
 
 
 def check_size(rows: int, ks: list[int], indices: list[Index]) -> None:
-    """Refuse work that is too small to mean anything, or too large to finish."""
+    """Raise ValueError if there are too few rows, or too many rows or clusters to finish."""
     slow = [index.name for index in indices if index.name in SLOW]
     if rows < 3:
         raise ValueError(f"Comparing partitions takes at least 3 rows; x has {rows}.")
     check_pair_limit(rows)
-    if slow and rows > MOST_ROWS_IF_SLOW:
+    if slow and rows > MAX_ROWS_FOR_SLOW_INDICES:
         raise ValueError(
-            f"The limit for {', '.join(slow)} is {MOST_ROWS_IF_SLOW:,} rows, and x has {rows:,}. "
-            'Use indices="all", or a sample of the rows.'
+            f"The limit for {', '.join(slow)} is {MAX_ROWS_FOR_SLOW_INDICES:,} rows, "
+            f'and x has {rows:,}. Use indices="all", or a sample of the rows.'
         )
-    if sum(ks) > MOST_GROUPS_IN_ALL:
+    if sum(ks) > MAX_SUM_OF_K:
         raise ValueError(
             f"The k asked for add up to {sum(ks):,} groups, and the limit is "
-            f"{MOST_GROUPS_IN_ALL:,} (every k up to 100). Ask for fewer."
+            f"{MAX_SUM_OF_K:,} (every k up to 100). Ask for fewer."
         )
 
 
 def evaluate(sweep: Sweep, indices: list[Index], ks: list[int]) -> dict[str, Values]:
-    """Each index's values at those of `ks` where it is defined: none, if all rows are the same."""
+    """Each index's values at the `ks` where it is defined. None is, if all rows are identical."""
     values: dict[str, Values] = {index.name: {} for index in indices}
     with np.errstate(all="ignore"):
         for index, k in product(indices, ks if sweep.total > 0 else []):

@@ -1,36 +1,39 @@
-"""The group that splits in two between k and k + 1."""
+"""The cluster that is split between k and k + 1, for the Duda-Hart, pseudo t² and Beale tests."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from aerostrata.cluster.validity.grouping import Grouping
+from aerostrata.cluster.validity.partition_stats import PartitionStats
 
 
 class Split(NamedTuple):
-    """A group's size m, and its sum of squares before (J1) and after (J2) it is split."""
+    """A cluster's size m, and its sum of squares before (J1) and after (J2) it is split."""
 
     size: int
     before: float
     after: float
 
 
-def find_split(coarse: Grouping, fine: Grouping) -> Split:
-    """The split that lowers the sum of squares most.
+def find_split(coarse: PartitionStats, fine: PartitionStats) -> Split:
+    """Find the split of a cluster of `coarse` that lowers the sum of squares most.
 
-    Each coarse group is parted into the members that go to its main heir among the fine groups,
-    and the rest. Where partitions nest, as a tree's do, only the true split parts anything.
+    A cluster's successor is the cluster of `fine` that receives most of its members. Its candidate
+    split separates those members from the rest. If the partitions are nested, as in hierarchical
+    clustering, only the cluster that was really split has any such rest.
     """
-    shared = np.bincount(coarse.labels * fine.k + fine.labels, minlength=coarse.k * fine.k)
-    heirs = shared.reshape(coarse.k, fine.k).argmax(axis=1)
-    stays = fine.labels == heirs[coarse.labels]
+    contingency = np.bincount(coarse.labels * fine.k + fine.labels, minlength=coarse.k * fine.k)
+    successors = contingency.reshape(coarse.k, fine.k).argmax(axis=1)
+    stays = fine.labels == successors[coarse.labels]
     staying = np.bincount(coarse.labels, stays)
-    pull = np.zeros_like(coarse.centres)
-    np.add.at(pull, coarse.labels[~stays], coarse.residuals[~stays])
+    leaving_sums = np.zeros_like(coarse.centres)
+    np.add.at(leaving_sums, coarse.labels[~stays], coarse.residuals[~stays])
     leaving = coarse.sizes - staying
-    gains = np.where(leaving > 0, (pull**2).sum(axis=1) * coarse.sizes / (staying * leaving), -1.0)
-    group = gains.argmax()
-    before = coarse.squares[group].sum()
-    # Parts that are each one repeated row leave only rounding.
-    after = before - gains[group] if gains[group] < before * (1 - 1e-13) else np.float64(0)
-    return Split(coarse.sizes[group], before, after)
+    gains = np.where(
+        leaving > 0, (leaving_sums**2).sum(axis=1) * coarse.sizes / (staying * leaving), -1.0
+    )
+    cluster = gains.argmax()
+    before = coarse.squares[cluster].sum()
+    # If both halves consist of identical rows, the remainder is only rounding error.
+    after = before - gains[cluster] if gains[cluster] < before * (1 - 1e-13) else np.float64(0)
+    return Split(coarse.sizes[cluster], before, after)

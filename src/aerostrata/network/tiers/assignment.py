@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from aerostrata.cluster.measures.silhouette import silhouettes_of_each
+from aerostrata.cluster.measures.silhouette import silhouettes_by_partition
 from aerostrata.core.arrays import Floats, Ints
 
 
@@ -53,7 +53,7 @@ def choose(codes: pl.Series, points: Floats, tried: list[Candidate]) -> ChoiceOf
     tried = sorted(
         {candidate.k: candidate for candidate in tried}.values(), key=lambda candidate: candidate.k
     )
-    scores = silhouettes_of_each(points, [candidate.tiers for candidate in tried])
+    scores = silhouettes_by_partition(points, [candidate.tiers for candidate in tried])
     best = tried[int(scores.mean(axis=1).argmax())]
     candidates = pl.DataFrame(
         [

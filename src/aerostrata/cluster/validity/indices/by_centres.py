@@ -1,14 +1,17 @@
-"""Indices that weigh each group's spread against the distances between centres."""
+"""Indices that compare the dispersion of clusters with the distances between their centroids."""
 
 import numpy as np
 
-from aerostrata.cluster.validity.grouping import Grouping, lengths
+from aerostrata.cluster.validity.partition_stats import PartitionStats, lengths
 from aerostrata.cluster.validity.sweep import Sweep
 from aerostrata.core.arrays import Ints
 
 
 def db(s: Sweep, k: int) -> float:
-    """The mean over groups of the worst (spread + other's spread) / distance between centres."""
+    """Davies-Bouldin: the mean over clusters i of the maximum over j of (Si + Sj) / dij.
+
+    S is a cluster's root-mean-square distance to its centroid, and d is between centroids.
+    """
     if k == 1:
         return np.nan
     spread = np.sqrt(s[k].squares.sum(axis=1) / s[k].sizes)
@@ -18,30 +21,38 @@ def db(s: Sweep, k: int) -> float:
 
 
 def dindex(s: Sweep, k: int) -> float:
-    """The mean distance from a row to its group's centre."""
+    """The D index: the mean distance from a row to its cluster's centroid."""
     return float(lengths(s[k].residuals).sum() / s.n)
 
 
 def sdindex(s: Sweep, k: int) -> float:
-    """Dis(largest k asked for) Scat(k) + Dis(k)."""
+    """The SD index: Dis(largest k requested) x Scat(k) + Dis(k)."""
     return _dis(s[s.ks[-1]]) * _scat(s, k) + _dis(s[k])
 
 
 def sdbw(s: Sweep, k: int) -> float:
-    """Scat(k), plus the mean density midway between two groups against that at their centres."""
-    grouping = s[k]
-    radius_squared = grouping.variance_norms.sum() / k**2
-    own = np.einsum("ij,ij->i", grouping.residuals, grouping.residuals)
-    # The centres' offsets give every other distance, without a rows x groups x columns array.
-    along = grouping.residuals @ grouping.centres.T
-    lean = along[np.arange(s.n), grouping.labels, None] - along
-    apart = (grouping.separations**2).take(grouping.labels, axis=0)
-    slots = grouping.labels[:, None] * k + np.arange(k)
+    """The S_Dbw index: Scat(k) plus the density between clusters.
+
+    That is the mean, over pairs of clusters, of the number of rows near the midpoint of their
+    centroids, divided by the larger of the numbers near the centroids themselves.
+    """
+    partition = s[k]
+    radius_squared = partition.variance_norms.sum() / k**2
+    squared_residuals = np.einsum("ij,ij->i", partition.residuals, partition.residuals)
+    # Expanding |residual - share x (other centroid - own centroid)|² gives the distance to any
+    # point between two centroids, without an array of shape (rows, clusters, columns).
+    projections = partition.residuals @ partition.centres.T
+    toward_other = projections[np.arange(s.n), partition.labels, None] - projections
+    separations = (partition.separations**2).take(partition.labels, axis=0)
+    cluster_pairs = partition.labels[:, None] * k + np.arange(k)
 
     def members_near(share: float) -> Ints:
-        """[a, b]: how many of group a lie near the point this share of the way to b's centre."""
-        near = own[:, None] + 2 * share * lean + share**2 * apart < radius_squared
-        return np.bincount(slots[near], minlength=k * k).reshape(k, k)
+        """[a, b]: the rows of cluster a near the point `share` of the way to centroid b."""
+        near = (
+            squared_residuals[:, None] + 2 * share * toward_other + share**2 * separations
+            < radius_squared
+        )
+        return np.bincount(cluster_pairs[near], minlength=k * k).reshape(k, k)
 
     midway, at_other = members_near(0.5), members_near(1)
     at_centre = at_other + at_other.diagonal()
@@ -52,12 +63,16 @@ def sdbw(s: Sweep, k: int) -> float:
 
 
 def _scat(s: Sweep, k: int) -> float:
-    """The groups' mean variance norm, over the whole data's."""
+    """Average scattering: the clusters' mean variance norm, divided by that of all the data."""
     return float(s[k].variance_norms.sum() / k / s[1].variance_norms[0])
 
 
-def _dis(grouping: Grouping) -> float:
-    """Widest over narrowest separation, times the sum of 1 / (a centre's summed separations)."""
-    apart = grouping.separations
-    narrowest = apart[~np.eye(grouping.k, dtype=bool)].min(initial=np.inf)
-    return float(apart.max() / narrowest * (1 / apart.sum(axis=1)).sum())
+def _dis(partition: PartitionStats) -> float:
+    """Total separation of the centroids.
+
+    The ratio of the largest to the smallest distance between them, multiplied by the sum over
+    centroids of 1 / (the sum of its distances to the others).
+    """
+    separations = partition.separations
+    smallest = separations[~np.eye(partition.k, dtype=bool)].min(initial=np.inf)
+    return float(separations.max() / smallest * (1 / separations.sum(axis=1)).sum())

@@ -1,4 +1,4 @@
-"""Indices made of sums of squares.
+"""Indices computed from sums of squares and scatter matrices.
 
 With n rows in p dimensions, T, W and B are the total, within and between scatter matrices, and
 w(k) is the trace of W for k groups.
@@ -11,13 +11,13 @@ from aerostrata.core.arrays import Floats
 
 
 def kl(s: Sweep, k: int) -> float:
-    """|D(k) / D(k+1)|, where D(k) = (k-1)^(2/p) w(k-1) - k^(2/p) w(k)."""
+    """Krzanowski-Lai: |D(k) / D(k+1)|, where D(k) = (k-1)^(2/p) w(k-1) - k^(2/p) w(k)."""
     before, at, after = (j ** (2 / s.p) * s[j].within for j in (k - 1, k, k + 1))
     return float(abs((before - at) / (at - after)))
 
 
 def ch(s: Sweep, k: int) -> float:
-    """(tr B / (k-1)) / (w(k) / (n-k))."""
+    """Caliński-Harabasz: (tr B / (k-1)) / (w(k) / (n-k))."""
     return float(s[k].between.sum() / (k - 1) / (s[k].within / (s.n - k)))
 
 
@@ -27,7 +27,11 @@ def hartigan(s: Sweep, k: int) -> float:
 
 
 def ccc(s: Sweep, k: int) -> float:
-    """R² against its expectation for a uniform box cut into k cubes, in p* <= k-1 dimensions."""
+    """Sarle's cubic clustering criterion.
+
+    It compares the observed R² with that expected if the data were uniform in a box, divided into k
+    hypercubes along p* <= k - 1 of its dimensions.
+    """
     if k == 1:
         return np.nan
     n, logs = s.n, np.log(s.span.extents)
@@ -35,24 +39,24 @@ def ccc(s: Sweep, k: int) -> float:
     def sides_in_cubes(dimensions: int) -> Floats:
         return np.asarray(np.exp(logs - (logs[:dimensions].sum() - np.log(k)) / dimensions))
 
-    cut = min(int(np.count_nonzero(sides_in_cubes(s.p) >= 1)), k - 1)
-    u = sides_in_cubes(cut)
-    left = (1 / (n + u[:cut])).sum() + (u[cut:] ** 2 / (n + u[cut:])).sum()
-    unexplained = left / (u @ u) * (n - k) ** 2 / n * (1 + 4 / n)
-    surprise = np.log(unexplained * s.total / s[k].within)
-    return float(surprise * np.sqrt(n * cut / 2) / (1.001 - unexplained) ** 1.2)
+    p_star = min(int(np.count_nonzero(sides_in_cubes(s.p) >= 1)), k - 1)
+    u = sides_in_cubes(p_star)
+    residual = (1 / (n + u[:p_star])).sum() + (u[p_star:] ** 2 / (n + u[p_star:])).sum()
+    unexplained = residual / (u @ u) * (n - k) ** 2 / n * (1 + 4 / n)
+    log_ratio = np.log(unexplained * s.total / s[k].within)
+    return float(log_ratio * np.sqrt(n * p_star / 2) / (1.001 - unexplained) ** 1.2)
 
 
 def scott(s: Sweep, k: int) -> float:
     """n log(det T / det W)."""
-    shares, _ = s.relative_scatter[k]
-    return float(-s.n * np.log(shares).sum())
+    eigenvalues, _ = s.relative_scatter[k]
+    return float(-s.n * np.log(eigenvalues).sum())
 
 
 def marriot(s: Sweep, k: int) -> float:
     """k² det W."""
-    shares, _ = s.relative_scatter[k]
-    return float(k**2 * (shares * s.span.extents**2).prod())
+    eigenvalues, _ = s.relative_scatter[k]
+    return float(k**2 * (eigenvalues * s.span.extents**2).prod())
 
 
 def trcovw(s: Sweep, k: int) -> float:
@@ -68,8 +72,8 @@ def tracew(s: Sweep, k: int) -> float:
 
 def friedman(s: Sweep, k: int) -> float:
     """The sum over columns j of inv(W)[j,j] B[j,j]."""
-    shares, vectors = s.relative_scatter[k]
-    return float(s[k].between @ (vectors**2 / shares).sum(axis=1))
+    eigenvalues, vectors = s.relative_scatter[k]
+    return float(s[k].between @ (vectors**2 / eigenvalues).sum(axis=1))
 
 
 def rubin(s: Sweep, k: int) -> float:
@@ -78,7 +82,7 @@ def rubin(s: Sweep, k: int) -> float:
 
 
 def ratkowsky(s: Sweep, k: int) -> float:
-    """The mean over columns j of sqrt(B[j,j] / T[j,j]), over sqrt(k)."""
+    """Ratkowsky-Lance: the mean over columns j of sqrt(B[j,j] / T[j,j]), divided by sqrt(k)."""
     return float(np.sqrt(s[k].between / s[1].squares[0] / k).mean())
 
 

@@ -1,18 +1,20 @@
-"""Indices that test whether to go on from k to k + 1, each with its test of "stop here".
+"""Indices with a stopping rule: a test of whether k clusters suffice, or k + 1 are needed.
 
-J1 and J2 are the sums of squares of the group of m rows that splits, before and after.
+Each `*_stops` function is True if k suffice. J1 and J2 are the sums of squares of the cluster of m
+rows that is split at k + 1, before and after the split.
 """
 
 import numpy as np
 
 from aerostrata.cluster.validity.sweep import Sweep
 
+# NbClust's standard normal score for the Duda-Hart test, and significance level for Beale's F test.
 DUDA_Z = 3.2
 BEALE_LEVEL = 0.1
 
 
 def duda(s: Sweep, k: int) -> float:
-    """J2 / J1."""
+    """Duda-Hart: J2 / J1."""
     return s.splits[k].after / s.splits[k].before
 
 
@@ -21,7 +23,7 @@ def duda_stops(s: Sweep, k: int, value: float) -> bool:
 
 
 def pseudot2(s: Sweep, k: int) -> float:
-    """(J1 - J2) / J2 x (m - 2)."""
+    """Pseudo t²: (J1 - J2) / J2 x (m - 2)."""
     size, before, after = s.splits[k]
     return (before - after) / after * (size - 2)
 
@@ -37,7 +39,7 @@ def _duda_critical(s: Sweep, k: int) -> float:
 
 
 def beale(s: Sweep, k: int) -> float:
-    """((J1 - J2) / J2) / ((m-1)/(m-2) x (2^(2/p) - 1))."""
+    """Beale's F ratio: ((J1 - J2) / J2) / ((m-1)/(m-2) x (2^(2/p) - 1))."""
     return float(pseudot2(s, k) / ((s.splits[k].size - 1) * (2 ** (2 / s.p) - 1)))
 
 
@@ -48,7 +50,7 @@ def beale_stops(s: Sweep, k: int, value: float) -> bool:
 
 
 def gap(s: Sweep, k: int) -> float:
-    """The mean of log w(k) over uniform reference data, less the data's own log w(k)."""
+    """The gap statistic: the mean log w(k) of uniform reference data, minus the data's log w(k)."""
     return float(s.reference[k].mean() - np.log(s[k].within))
 
 
