@@ -9,7 +9,7 @@ from aerostrata.report.maps.geography.framing import WIDTH, Panel, frame
 from aerostrata.report.maps.geography.land import land, sea
 from aerostrata.report.maps.geography.layout import graph_layout
 from aerostrata.report.maps.geography.projection import Box, Projection
-from aerostrata.report.maps.labels import place_labels
+from aerostrata.report.maps.label_placement import SIDES, Views, place_labels
 
 AIRPORTS = airportsdata.load("IATA")
 WORLD = "LHR DXB SIN SYD AKL NAN PPG HNL LAX MEX JFK GRU DSS JNB DEL PEK NRT PPT IPC SCL TER GUM"
@@ -170,8 +170,28 @@ def test_the_layout_depends_on_its_seed_alone():
     assert not np.allclose(laid_out(graph, 1), laid_out(graph, 2))
 
 
-def test_labels_give_way_to_earlier_ones_and_to_the_edge():
-    points = np.array([[198.0, 50], *[[100, 50]] * 20])
-    spots = place_labels(["ABC"] * 21, points, np.full(21, 3.0), size=(200, 100))
-    assert spots["row"].to_list() == [0, 1, 2]
-    assert spots["dx"].sign().to_list() == [-1, 1, -1]
+def placed(positions, radius=3.0, groups=None):
+    """Labels 24 pixels wide on a plot of 200 by 100 pixels, and at 2, 4 and 8 times that."""
+    scales, count = np.array([1.0, 2, 4, 8]), len(positions)
+    views = Views(scales, np.outer(scales, [200, 100]), np.ones(4))
+    sizes = np.full(count, radius), np.full(count, 12.0)
+    return place_labels(np.array(positions), *sizes, views, np.zeros(count), groups)
+
+
+def test_a_label_at_the_edge_turns_inwards():
+    across = SIDES[placed([(0.99, 0.5), (0.01, 0.5)])["side"], 0]
+    assert across.tolist() == [-1, 1]
+
+
+def test_labels_give_way_to_earlier_ones_but_not_to_those_of_other_groups():
+    shown = placed([(0.5, 0.5)] * 10)["min_scale"] == 1
+    assert shown[:2].all()
+    assert not shown[4:].any()
+    assert (placed([(0.5, 0.5)] * 10, groups=np.arange(10))["min_scale"] == 1).all()
+
+
+def test_zooming_in_labels_a_crowd():
+    crowd = [(x, y) for x in np.linspace(0.4, 0.6, 6) for y in np.linspace(0.4, 0.6, 6)]
+    scales = placed(crowd)["min_scale"]
+    assert 0 < (scales == 1).sum() < 12
+    assert scales.max() <= 8

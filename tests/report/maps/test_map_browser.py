@@ -5,12 +5,13 @@ from xml.etree import ElementTree
 
 import polars as pl
 import pytest
+import vl_convert
 from playwright.sync_api import expect
 
 import aerostrata as ae
 from aerostrata.demo.samples import sample_path
 from aerostrata.report.html.theme import FADED
-from tests.report.browser import chart, click_mark, marks, saved
+from tests.report.browser import PHONE, chart, click_mark, layout_faults, marks, saved
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +58,7 @@ def test_zooming_and_dragging_move_the_map_and_its_labels(visit, report):
 
     page.get_by_label("Choose the airport").fill("Seattle")
     page.keyboard.press("Enter")
-    expect(labels(page).first).to_have_text("SEA · Seattle")
+    expect(labels(page).filter(has_text="SEA").first).to_have_text("SEA · Seattle")
     _, picture = saved(page, page.get_by_label("Save the chart as SVG").first)
     assert "SEA · Seattle" in ElementTree.fromstring(picture).itertext()
     page.get_by_label("Show the whole map").first.click()
@@ -69,7 +70,7 @@ def test_a_click_labels_the_airport_lists_all_its_routes_and_scrolls_nowhere(vis
     chart(page, "map").evaluate("box => box.scrollIntoView({block: 'center'})")
     top = page.evaluate("scrollY")
     click_mark(page, "map", "airport", "DEN")
-    expect(labels(page).first).to_have_text("DEN · Denver")
+    expect(labels(page).filter(has_text="DEN").first).to_have_text("DEN · Denver")
     degree = tiers.airports.filter(airport="DEN")["degree"].item()
     expect(page.locator(".detail .table-foot")).to_contain_text(f"of {degree}.")
     assert page.evaluate("scrollY") == top
@@ -78,6 +79,26 @@ def test_a_click_labels_the_airport_lists_all_its_routes_and_scrolls_nowhere(vis
     second = set(tiers.airports.filter(tier=2)["airport"])
     assert {code for code, dot in dots(page).items() if dot["fill"] != FADED} == second
     assert set(labels(page).all_text_contents()) - second == {"DEN · Denver"}
+
+
+@pytest.mark.parametrize("width", [PHONE, 1280])
+def test_labels_never_overlap_or_are_cut_while_the_map_is_moved(visit, report, width):
+    page = visit(report, width=width)
+    for key in ["0", "+", "ArrowRight", "+", "ArrowUp", "+"]:
+        chart(page, "map").press(key)
+        assert len(set(labels(page).all_text_contents())) >= 3
+        assert layout_faults(page) == []
+
+
+def test_a_figure_has_the_labels_of_the_page_at_its_width(visit, report, tiers):
+    spec = ae.charts(tiers)["map"].to_dict(validate=False)
+    figure = ElementTree.fromstring(vl_convert.vegalite_to_svg(spec))
+    in_figure = set(figure.itertext()) & set(tiers.airports["airport"])
+    page = visit(report)
+    on_page = set(labels(page).all_text_contents()) - {"ATL · Atlanta"}
+    assert {"ATL", "ORD", "DFW", "DEN", "LAX"} <= in_figure
+    # The page's map is narrower, so it has fewer.
+    assert len(on_page & in_figure) > 0.9 * len(on_page) > 25
 
 
 def test_the_world_is_small_enough_to_send_and_names_london_and_paris(visit, shared, tmp_path):

@@ -69,7 +69,7 @@ def test_the_lead_names_the_top_tier_and_its_share():
 def test_a_name_that_is_an_airports_code_by_chance_gets_no_city():
     result = airport_tiers(nx.relabel_nodes(star(), {"CENTRE": "HUB"}))
     assert "It is HUB." in lead(result)
-    assert "no map" in charts(result)["map"].note
+    assert "this is a diagram" in charts(result)["map"].note
 
 
 def test_chinas_page_has_every_figure_of_the_paper(shared):
@@ -96,13 +96,13 @@ def test_an_airport_with_no_position_is_named_on_the_page_and_in_the_exported_ma
     result = airport_tiers(flights())
     assert "not on the map: NOWHERE." in render(result)["report.html"]
     exported = drawn(result, "map")
-    assert "for want of coordinates: NOWHERE." in exported
+    assert "their coordinates are unknown: NOWHERE." in exported
     assert "Natural Earth" in exported
 
 
 def test_a_network_too_large_to_draw_says_what_is_left_out(monkeypatch):
-    monkeypatch.setattr(map_layout, "MOST_AIRPORTS", 40)
-    monkeypatch.setattr(sample, "MOST_AIRPORTS", 40)
+    monkeypatch.setattr(map_layout, "MAX_DRAWN_AIRPORTS", 40)
+    monkeypatch.setattr(sample, "MAX_DRAWN_AIRPORTS", 40)
     result = airport_tiers(nx.star_graph(99))
     figures = charts(result)
     assert "40 of 100 airports and 39 of 99 routes" in figures["map"].note

@@ -1,1 +1,1 @@
-"""The parts, theme and templates that every page is made of."""
+"""The components, theme and templates from which every report page is built."""

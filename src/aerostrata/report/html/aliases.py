@@ -1,4 +1,4 @@
-"""The other names by which a reader may search for the airports on a page."""
+"""Alternative names for the airports on a page, which the page's search boxes accept."""
 
 import polars as pl
 
@@ -9,7 +9,7 @@ _CODE_COLUMNS = ("airport", "origin", "destination")
 
 
 def airport_aliases(page: Page) -> dict[str, list[str]]:
-    """For each code in the page's tables and panels: its other code, if any, its name and city."""
+    """Map each airport code on the page to [its other code (IATA or ICAO), name, city]."""
     codes = {
         code
         for part in page.parts()

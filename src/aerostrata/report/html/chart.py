@@ -1,7 +1,7 @@
-"""A chart: one Vega-Lite definition for the page, for exported figures and for notebooks.
+"""A chart: one Vega-Lite specification that serves the page, exported figures and notebooks.
 
-Definitions are plain dicts, because Altair's checks cost more time than a whole report may take.
-The tests check them against the Vega-Lite schema instead.
+Specifications are plain dicts, because Altair's validation would take longer than the rest of the
+report. The tests validate them against the Vega-Lite schema instead.
 """
 
 import textwrap
@@ -18,20 +18,21 @@ from aerostrata.report.html.theme import chart_config
 Spec = dict[str, Any]
 
 SCHEMA = "https://vega.github.io/schema/vega-lite/v6.json"
-CANVAS_MARKS = 3_000  # past this many marks, pixels are quicker than SVG
+CANVAS_MARKS = 3_000  # with more marks than this, a canvas renders faster than SVG
 _DECIMALS = 4
 _SUBTITLE_LETTER_WIDTH = 6
 
 
 @dataclass(frozen=True)
 class Choice:
-    """One thing, such as a day or an airport, that the reader chooses and other parts follow.
+    """A selection, such as a day or an airport, that the reader makes and linked components show.
 
-    `field` names a text column. Give the same `Choice` to charts, tables and a `DetailPanel`:
+    `field` names a text column, and `first` is the default value. Give the same `Choice` to charts,
+    tables and a `DetailPanel` to link them:
 
     - A click on a mark or a row whose data has that column chooses its value.
     - A chart gets a Vega parameter of the same name, for filters and conditions such as
-      `{"filter": "datum.origin === airport"}`. Exported figures show `first`.
+      `{"filter": "datum.origin === airport"}`. Exported figures show the default.
     """
 
     field: str
@@ -45,7 +46,7 @@ class Choice:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """A titled Vega-Lite view or layer, which takes the width that it is given.
+    """A Vega-Lite view or layer with a title. It fills the width of its container.
 
     ```
     spec = {"data": totals, "height": 200, "mark": "bar", "encoding": {...}}
@@ -57,18 +58,19 @@ class Chart:
     outer width in pixels, `on_page`, which is false in figures and notebooks, and `chosen_group`,
     the type or tier that the reader has chosen, or 0.
 
-    Put users' text in data, scale domains and `Choice.first` only. Field names, tooltip titles and
-    expressions are code.
+    To prevent injection, put users' text only in data, scale domains and `Choice.first`. Vega
+    evaluates field names, tooltip titles and expressions as code.
 
     Attributes:
         name: The exported file's stem and the key in notebooks; unique in its page.
         note: What the chart leaves out or samples. Unlike the caption, exported figures keep it.
-        link: A field of names in `Page.linked`. A click on a mark opens that page.
-        narrow: Another layout of the same chart, for less than 560 pixels.
+        link: A field that holds keys of `Page.linked`. A click on a mark opens that page.
+        narrow: An alternative specification, used when the chart is under 560 pixels wide.
         width: The outer width of the exported figure, in pixels.
-        aspect: If set, the plot's height as a share of the width, in place of the spec's height.
-        canvas: Draw pixels in the page, which is quicker past `CANVAS_MARKS`.
-        frame: Of a map to pan and zoom: its `width` and `height`, and the `airports` to label.
+        aspect: If set, the plot's height divided by its width. It overrides the spec's height.
+        canvas: Render to a canvas in the page, which is faster above `CANVAS_MARKS` marks.
+        frame: For a map that pans and zooms: the `width` and `height` of its coordinate frame, and
+            the table of `airports` on which it can centre.
     """
 
     name: str
@@ -86,21 +88,23 @@ class Chart:
     frame: Spec | None = None
 
     def for_page(self, store: Callable[[pl.DataFrame], Spec]) -> Spec:
-        """What the page's script needs. `store` keeps a table and returns a reference to it."""
+        """The data for `charts.js`. `store` saves a table and returns a reference to it."""
         layouts = [self.spec] if self.narrow is None else [self.spec, self.narrow]
         return {
-            "layouts": [_with_tables(self._fitted(spec), store) for spec in layouts],
+            "layouts": [
+                _replace_tables(self._with_size_and_params(spec), store) for spec in layouts
+            ],
             "choice": self.choice.field if self.choice else None,
             "link": self.link,
             "aspect": self.aspect,
             "canvas": self.canvas,
-            "frame": _with_tables(self.frame, store),
+            "frame": _replace_tables(self.frame, store),
             "title": self.title,
             "note": in_words(self.note),
         }
 
     def standalone(self, about: Sequence[str] = ()) -> Spec:
-        """The whole definition, with its data, theme and title, and lines `about` the data."""
+        """A self-contained specification with data, theme and title. `about` is the subtitle."""
         names: dict[int, str] = {}
         datasets: dict[str, list[Spec]] = {}
 
@@ -109,15 +113,15 @@ class Chart:
             datasets[name] = plain(table).to_dicts()
             return {"name": name}
 
-        spec = _with_tables(self._fitted(self.spec), store)
-        letters = self.width // _SUBTITLE_LETTER_WIDTH
+        spec = _replace_tables(self._with_size_and_params(self.spec), store)
+        line_length = self.width // _SUBTITLE_LETTER_WIDTH
         texts = (*about, in_words(self.note))
-        lines = [line for text in texts for line in textwrap.wrap(text, letters)]
+        lines = [line for text in texts for line in textwrap.wrap(text, line_length)]
         title = {"text": self.title, "subtitle": lines, "frame": "bounds"}
         frame = {"title": title, "padding": 12, "config": chart_config(), "datasets": datasets}
         return {"$schema": SCHEMA, **spec, **frame}
 
-    def _fitted(self, spec: Spec) -> Spec:
+    def _with_size_and_params(self, spec: Spec) -> Spec:
         params: list[Spec] = [
             {"name": "room", "value": self.width},
             {"name": "on_page", "value": False},
@@ -134,17 +138,18 @@ class Chart:
 
 
 def plain(table: pl.DataFrame) -> pl.DataFrame:
-    """The table with values that JSON can hold, and no more digits than a chart can show."""
+    """Make a table fit for JSON: dates become text, NaN becomes null, and floats are rounded."""
     return table.with_columns(
         cs.temporal().cast(pl.String), cs.float().cast(pl.Float64).round(_DECIMALS).fill_nan(None)
     )
 
 
-def _with_tables(node: Any, store: Callable[[pl.DataFrame], Spec]) -> Any:
+def _replace_tables(node: Any, store: Callable[[pl.DataFrame], Spec]) -> Any:
+    """Copy a specification, replacing each Polars table in it by the reference from `store`."""
     if isinstance(node, pl.DataFrame):
         return store(node)
     if isinstance(node, dict):
-        return {key: _with_tables(value, store) for key, value in node.items()}
+        return {key: _replace_tables(value, store) for key, value in node.items()}
     if isinstance(node, list | tuple):
-        return [_with_tables(value, store) for value in node]
+        return [_replace_tables(value, store) for value in node]
     return node

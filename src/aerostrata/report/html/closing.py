@@ -21,7 +21,7 @@ def closing_section(provenance: Provenance, notes: Sequence[str], command: str |
     parts = audit_parts(audit) if audit else []
     if every_note := list(dict.fromkeys([*notes, *(audit.notes if audit else ())])):
         parts.append(Bullets(every_note, title="Notes"))
-    parts.append(Text(_made_with(provenance)))
+    parts.append(Text(_version_and_options(provenance)))
     if command:
         parts.append(Text(command, code=True))
     return Section("Data and settings", parts, intro=rows_sentence(audit) if audit else "")
@@ -29,7 +29,9 @@ def closing_section(provenance: Provenance, notes: Sequence[str], command: str |
 
 def rows_sentence(audit: Audit) -> str:
     """How many rows were read, used and left out."""
-    read = f"{counted(audit.rows, 'row')} read" + " over all dates" * audit.cut_by_date
+    read = f"{counted(audit.rows, 'row')} read"
+    if audit.cut_by_date:
+        read += " over all dates"
     if audit.used == audit.rows:
         return f"{read}, and none left out."
     return f"{read}: {audit.used:,} used and {audit.rows - audit.used:,} left out."
@@ -57,16 +59,20 @@ def audit_parts(audit: Audit) -> list[Part]:
     ]
 
 
-def _made_with(provenance: Provenance) -> str:
+def _version_and_options(provenance: Provenance) -> str:
     options = {**provenance.options, "seed": provenance.seed}
-    shown = [f"{name} = {_setting(value)}" for name, value in options.items() if value is not None]
+    shown = [
+        f"{name} = {_option_text(value)}" for name, value in options.items() if value is not None
+    ]
     made = f"Made by the {provenance.analysis} analysis of aerostrata {provenance.version}."
     return f"{made} Options: {'; '.join(shown)}." if shown else made
 
 
-def _setting(value: object) -> str:
+def _option_text(value: object) -> str:
     if isinstance(value, Mapping):
-        return ", ".join(f"{name} {_setting(inner)}" for name, inner in value.items()) or "none"
+        return ", ".join(f"{name} {_option_text(inner)}" for name, inner in value.items()) or "none"
     if isinstance(value, list | tuple | range):
-        return ", ".join(map(_setting, value)) or "none"
-    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+        return ", ".join(map(_option_text, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)

@@ -1,4 +1,4 @@
-"""A page as one HTML document that needs no network."""
+"""Render a `Page` as one self-contained HTML document, which works offline."""
 
 import functools
 import json
@@ -33,7 +33,7 @@ def page_html(
 
     Args:
         credit: A sentence naming the data's source, shown in the header.
-        folder: Where the linked pages lie, ending in `/`.
+        folder: The relative path of the folder of linked pages, ending in `/`.
         back: A link above the title, to the page that lists this one.
         library: The relative path of the chart library. Without it the page carries its own copy.
     """
@@ -53,27 +53,27 @@ def page_html(
 
 
 def about(page: Page, credit: str | None) -> list[str]:
-    """The lines that name the data of a chart that has left its page."""
+    """The subtitle of an exported chart, which says what data it shows."""
     return [" · ".join(filter(None, [page.title, page.subject])), credit or ""]
 
 
 def _chart_data(page: Page) -> Spec:
-    """Every chart's definition. Tables are stored once, by column, which halves their size."""
-    places: dict[int, int] = {}
+    """Every chart's specification. Tables are stored once, by column, which halves their size."""
+    indices: dict[int, int] = {}
     tables: list[Spec] = []
 
     def store(table: pl.DataFrame) -> Spec:
-        if id(table) not in places:
-            places[id(table)] = len(tables)
+        if id(table) not in indices:
+            indices[id(table)] = len(tables)
             tables.append(plain(table).to_dict(as_series=False))
-        return {"table": places[id(table)]}
+        return {"table": indices[id(table)]}
 
     charts = {chart.name: chart.for_page(store) for chart in page.charts()}
     return {"charts": charts, "tables": tables, "config": chart_config()}
 
 
 def _script_json(value: Any) -> Markup:
-    """JSON that no text inside it can break out of a script element with."""
+    """JSON that is safe inside a script element: `<` is escaped, so no text can close it."""
     text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     return Markup(text.replace("<", "\\u003c"))
 

@@ -14,7 +14,8 @@ from aerostrata.report.whole_file import write_whole
 
 log = logging.getLogger(__name__)
 
-# The bundle is a module, and browsers do not load modules from local files.
+# The bundle is an ES module, which browsers will not load from a local file, so it is wrapped as a
+# classic script.
 _WRAPPER = """/* Vega, Vega-Lite and Vega-Embed: (c) University of Washington Interactive Data Lab,
 BSD 3-Clause licence. D3: (c) Mike Bostock, ISC licence. */
 (() => {"use strict"; %s
@@ -32,13 +33,13 @@ def _bundle() -> str:
     """Bundling takes seconds, so the result is kept in the user's cache folder."""
     release = importlib.metadata.version("vl-convert-python")
     path = platformdirs.user_cache_path("aerostrata") / f"vl-convert-{release}.js.gz"
-    # Gzip's checksum shows a damaged cache, which is then made again.
+    # Gzip's checksum detects a damaged cache, which is then rebuilt.
     with contextlib.suppress(OSError, EOFError, zlib.error):
         if script := gzip.decompress(path.read_bytes()).decode():
             return script
     log.info("Bundling the chart library")
     script = vl_convert.javascript_bundle(None)  # type: ignore[arg-type]
-    # A cache that cannot be written costs only time.
+    # If the cache cannot be written, the next run simply bundles again.
     with contextlib.suppress(OSError):
         write_whole(path, gzip.compress(script.encode(), 1))
     return script

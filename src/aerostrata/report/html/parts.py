@@ -1,4 +1,4 @@
-"""The parts that a page is made of. They hold plain text and tables, never HTML.
+"""The components ("parts") of a page. They hold plain text and tables, never HTML.
 
 ```
 airport = Choice("airport", first="ATL")
@@ -35,7 +35,7 @@ from aerostrata.report.html.chart import Chart, Choice
 
 @dataclass(frozen=True)
 class Text:
-    """A paragraph. `code=True` sets it as a command that can be copied."""
+    """A paragraph. With `code=True` it is shown as a code block, such as a command to copy."""
 
     text: str
     _: KW_ONLY
@@ -53,7 +53,7 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Figure:
-    """A key figure: `Figure("365", "days")`. `about` defines it."""
+    """A headline number, such as `Figure("365", "days")`. `about` is its definition."""
 
     value: str
     label: str
@@ -63,10 +63,10 @@ class Figure:
 
 @dataclass(frozen=True)
 class Groups:
-    """The types or tiers, by number, of which the reader may choose one.
+    """The day types or tiers, by number, that the page's filter bar offers.
 
-    The choice filters every table whose rows have the column `field`. It fades the other groups'
-    cards, and their marks wherever `group_colour` colours them.
+    Choosing one filters every table that has the column `field`. It also fades the cards of the
+    other groups, and their marks in any chart that is coloured by `group_colour`.
     """
 
     field: str
@@ -80,7 +80,7 @@ class Groups:
 
 @dataclass(frozen=True)
 class ChoiceLink:
-    """A day or an airport among a card's facts, as a link that chooses it."""
+    """A link among a card's facts, which chooses a day or an airport when clicked."""
 
     choice: Choice
     value: str | date
@@ -148,7 +148,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A table to sort and save. Past `shown` rows it folds, and gets a search box.
+    """A sortable table. With more than `shown` rows, it is collapsed and gets a search box.
 
     Attributes:
         choice: A click on a row chooses the row's value of `choice.field`.
@@ -167,12 +167,12 @@ class Table:
 
 @dataclass(frozen=True, eq=False)
 class DetailPanel:
-    """A panel about the chosen day or airport, with a box and arrows to choose another.
+    """A panel of details on the chosen day or airport, with a search box and previous/next buttons.
 
     Attributes:
-        rows: One row for each value of `choice.field`, in the order that the arrows follow.
-        title, text, group: Its columns of headings, of sentences and of type or tier numbers.
-        facts: Its columns to list. A null is left out.
+        rows: One row for each value of `choice.field`, in the order of the previous/next buttons.
+        title, text, group: The columns that hold the heading, a sentence, and the type or tier.
+        facts: The columns to list. A null value is left out.
         parts: Shown beside the facts; usually charts with the same `choice`.
         map: Shown beside the facts instead, with `parts` beneath both.
     """
@@ -203,7 +203,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Page:
-    """A report: the answer in `lead` sentences and key `figures`, then the sections.
+    """A report: the summary in `lead` sentences and headline `figures`, then the sections.
 
     Attributes:
         subject: A line under the title, such as the place and dates.
@@ -224,16 +224,16 @@ class Page:
 
     def parts(self) -> list[Part]:
         """The page's parts and the parts inside them, from top to bottom."""
-        return [part for section in self.sections for part in _within(section.parts)]
+        return [part for section in self.sections for part in _walk(section.parts)]
 
     def charts(self) -> list[Chart]:
         return [part for part in self.parts() if isinstance(part, Chart)]
 
 
-def _within(parts: Sequence[Part]) -> Iterator[Part]:
+def _walk(parts: Sequence[Part]) -> Iterator[Part]:
     for part in parts:
         yield part
         if isinstance(part, DetailPanel) and part.map:
             yield part.map
         if isinstance(part, Card | Grid | DetailPanel):
-            yield from _within(part.parts)
+            yield from _walk(part.parts)

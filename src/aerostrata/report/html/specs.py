@@ -1,4 +1,4 @@
-"""Short ways to write the pieces of Vega-Lite that most charts need.
+"""Helpers that build the marks, channels and transforms of Vega-Lite specifications.
 
 ```
 layer(
@@ -21,18 +21,18 @@ from aerostrata.report.html.theme import FADED, colour
 
 _LETTER_WIDTH = 6.1
 _LEGEND_ENTRY_PADDING = 34
-_AXIS_ROOM = 50
+_AXIS_WIDTH = 50
 _FEW_DAYS = 60
 
 
 def mark(kind: str, style: Spec | None = None, /, **parts: Any) -> Spec:
-    """One mark. `parts` are encoding channels, and `data`, `transform` or `height`."""
+    """A single-mark view. `parts` are encoding channels, or `data`, `transform` and `height`."""
     view: Spec = {key: parts.pop(key) for key in ("data", "transform", "height") if key in parts}
     return {**view, "mark": {"type": kind, **(style or {})}, "encoding": parts}
 
 
 def layer(*layers: Spec, **view: Any) -> Spec:
-    """Marks drawn over each other, first at the back. `view` may hold `data`, `height` and more."""
+    """Overlay views, with the first at the back. `view` may hold `data`, `height` and more."""
     return {**view, "layer": list(layers)}
 
 
@@ -59,7 +59,7 @@ def category(field: str, title: str | None = None, **more: Any) -> Spec:
 
 
 def dates(field: str, *, span: tuple[date, date] | None = None) -> Spec:
-    """A date axis, which reads the same in every time zone."""
+    """A date axis. It uses UTC, so that it is the same in every reader's time zone."""
     label = (
         "utcFormat(datum.value, utcdate(datum.value) > 1 ? '%-d %b'"
         " : utcmonth(datum.value) ? '%b' : '%Y')"
@@ -93,8 +93,8 @@ def hours(field: str, title: str | None = "Local time") -> Spec:
 def legend(labels: Sequence[str], **more: Any) -> Spec:
     """A legend under the chart, in as many columns as there is room for."""
     entry = _LETTER_WIDTH * max(map(len, labels), default=0) + _LEGEND_ENTRY_PADDING
-    fitting = f"clamp(floor((room - {_AXIS_ROOM}) / {entry:.0f}), 1, {max(len(labels), 1)})"
-    return {"title": None, "columns": {"expr": fitting}, **more}
+    columns = f"clamp(floor((room - {_AXIS_WIDTH}) / {entry:.0f}), 1, {max(len(labels), 1)})"
+    return {"title": None, "columns": {"expr": columns}, **more}
 
 
 def named_colour(field: str, colours: Mapping[str, str], **legend_style: Any) -> Spec:
@@ -126,17 +126,17 @@ def group_colour(
 
 
 def faded_outside(field: str) -> Spec:
-    """What to add to a colour channel, to grey the rows outside the reader's type or tier."""
+    """The condition to add to a colour channel, to grey out rows outside the chosen group."""
     return {"condition": {"test": f"!{in_chosen_group(field)}", "value": FADED}}
 
 
 def in_chosen_group(field: str) -> str:
-    """The Vega test for rows of the type or tier that the reader has chosen, or of any if none."""
+    """A Vega expression: true for rows of the chosen type or tier, or for all if none is chosen."""
     return f"(!chosen_group || datum.{field} === chosen_group)"
 
 
 def group_label(group: int, name: str) -> str:
-    """`2 · Summer weekdays`: the number lets a reader do without the colour."""
+    """A label such as `2 · Summer weekdays`. The number identifies the group without its colour."""
     return f"{group} · {name}"
 
 

@@ -1,4 +1,4 @@
-"""The colours and type that every chart shares. The page's style sheet uses the same greys."""
+"""The colours and fonts that all charts share. The page's style sheet uses the same greys."""
 
 import functools
 import itertools
@@ -18,7 +18,7 @@ ACCENT = "#25496e"
 
 FONT = "Helvetica Neue, Arial, Liberation Sans, PingFang SC, Microsoft YaHei, sans-serif"
 
-# Okabe and Ito's set for colour-blind readers, mixed with others that stay apart from them.
+# The Okabe-Ito palette for colour-blind readers, extended by colours that stay distinct from it.
 PALETTE = (
     "#0072b2",
     "#e69f00",
@@ -34,13 +34,13 @@ PALETTE = (
     "#b8e6d2",
 )
 _MORE_COLOURS = 240
-_EYE_WEIGHTS = (3.0, 4.0, 2.0)  # of red, green and blue, in how different two colours look
+_RGB_WEIGHTS = (3.0, 4.0, 2.0)  # a weighted RGB distance approximates perceived difference
 
 
 def colour(group: int | None) -> str:
     """The colour of type or tier `group`, counted from 1, or grey for none.
 
-    Past the twelve of `PALETTE`, each is as far as it can be from all before it.
+    Beyond the twelve of `PALETTE`, each colour is as distant as possible from all earlier ones.
     """
     if group is None:
         return NO_GROUP
@@ -50,18 +50,18 @@ def colour(group: int | None) -> str:
 
 @functools.cache
 def _more_colours() -> list[str]:
-    """Farthest-first picks from a grid of colours, away from the palette, paper, ink and greys."""
+    """Farthest-first traversal of an RGB grid, starting from the palette, white and the greys."""
     grid = np.array(list(itertools.product(range(16, 241, 28), repeat=3)))
     taken = [bytes.fromhex(text[1:]) for text in (*PALETTE, "#ffffff", INK, MUTED, NO_GROUP)]
 
-    def gaps(rgb: bytes) -> Floats:
-        return np.asarray((grid - list(rgb)) ** 2 @ _EYE_WEIGHTS)
+    def squared_distances(rgb: bytes) -> Floats:
+        return np.asarray((grid - list(rgb)) ** 2 @ _RGB_WEIGHTS)
 
-    nearest = np.min([gaps(rgb) for rgb in taken], axis=0)
+    nearest = np.min([squared_distances(rgb) for rgb in taken], axis=0)
     picks = []
     for _ in range(_MORE_COLOURS):
         picks.append(bytes(grid[nearest.argmax()].tolist()))
-        nearest = np.minimum(nearest, gaps(picks[-1]))
+        nearest = np.minimum(nearest, squared_distances(picks[-1]))
     return [f"#{rgb.hex()}" for rgb in picks]
 
 
@@ -71,7 +71,8 @@ def chart_config() -> dict[str, Any]:
     titles = {"titleColor": MUTED, "titleFontSize": 12, "titleFontWeight": "normal"}
     return {
         "font": FONT,
-        # The page describes each chart as a whole; a label for every mark would bury that.
+        # The page gives each chart one ARIA label. A label on every mark would swamp a screen
+        # reader.
         "aria": False,
         "view": {"stroke": None},
         "mark": {"color": ACCENT},

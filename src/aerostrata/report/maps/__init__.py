@@ -1,1 +1,1 @@
-"""The map that every network page draws."""
+"""The network map: its geography, layout, routes and labels."""

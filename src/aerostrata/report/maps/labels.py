@@ -1,100 +1,181 @@
-"""Airport codes beside their dots: as many as fit without covering each other or the edge.
+"""Airport labels for maps and scatter plots, as Vega-Lite layers.
 
-Labels keep their size while a chart shrinks, so each width of screen gets its own set. A map on a
-page also moves, so there `maps.js` places them.
+`label_placement.py` decides once, for each label, its side of the dot and the smallest scale at
+which it fits. The layers only filter on that scale, so an exported figure, a notebook and a page
+at any width or zoom all follow the same rule.
 """
-
-from collections.abc import Callable
-from typing import Any
-from unicodedata import east_asian_width
 
 import numpy as np
 import polars as pl
 
 from aerostrata.core.arrays import Floats
 from aerostrata.report.html.chart import Spec
-from aerostrata.report.html.specs import mark
+from aerostrata.report.html.specs import calculated, mark
+from aerostrata.report.maps.geography.framing import WIDTH
+from aerostrata.report.maps.label_placement import GAP, HALF_HEIGHT, SIDES, Views, place_labels
 
-# From each width of chart on, in pixels: the scale of its dots, and how many may have labels.
-_SCREENS = {280: (0.55, 14), 340: (0.58, 16), 500: (0.74, 24), 670: (0.85, 32), 940: (1.0, 48)}
-DOT_SCALE = (
-    "(" + "".join(f"room >= {w} ? {z} : " for w, (z, _) in reversed(_SCREENS.items())) + "0.5)"
-)
+RING_GAP = 3.5  # pixels from the chosen airport's dot to the ring around it
+# The factor on a map's dots: they shrink on a small screen, and grow slowly on zooming in.
+DOT_GROWTH = "min(sqrt(map_scale), pow(map_scale, 0.2))"
 
-RING = 3.5  # pixels from the chosen dot to the ring around it
-_ALWAYS = 2  # the first labels may cover dots, since a map without them would look wrong
-_LINE = 12  # pixels high
-_SIDES = np.array(
-    [(1, 0), (-1, 0), (0, -1), (0, 1), (0.9, -0.8), (-0.9, -0.8), (0.9, 0.8), (-0.9, 0.8)]
-)
+# Chart widths, as multiples of `WIDTH`, from a phone to the deepest zoom. 0.97 is a figure's.
+_SCALES = 0.97 * 2 ** (np.arange(-8, 22) / 4)
+_CLOSE_UP = 2.7  # the scale from which any airport on a map may have a label
+_AXIS_WIDTH = 70  # pixels that a scatter plot loses to its y axis, at most
+_MAX_LABELS = "clamp(width * height / 8000, 14, 64)"
 
 
-def label_layers(
-    airports: pl.DataFrame,
-    at: Spec,
-    *,
-    position: pl.Expr,
-    plot: Callable[[int], tuple[float, float]],
-) -> list[Spec]:
-    """Text marks for the first airports, which need a `radius`.
+def with_map_labels(airports: pl.DataFrame, height: float, group: str | None) -> pl.DataFrame:
+    """Add the columns that `map_labels` reads.
 
     Args:
-        at: The channels that place the dots.
-        position: A list of how far across and down the plot a dot is, each from 0 to 1.
-        plot: The plot's least width and height in a chart of a given width.
+        airports: Most important first, with `airport`, `title`, `x`, `y` and `radius`. Those whose
+            `labelled` is false get a label only in a close-up.
+        height: The height of the map's frame.
+        group: The column of tiers that the page can filter by. Each tier is then also labelled as
+            if it were alone on the map.
     """
-    sets = []
-    for room, until in zip(_SCREENS, [*list(_SCREENS)[1:], 10**6], strict=True):
-        scale, most = _SCREENS[room]
-        first = airports.head(most)
-        points = np.reshape(first.select(position).to_series().to_list(), (-1, 2)) * plot(room)
-        radii = first["radius"].to_numpy() * scale
-        radii[:1] += RING  # a page opens with its first airport chosen
-        spots = place_labels(first["airport"].to_list(), points, radii, size=plot(room))
-        named = first[spots["row"]].select(
-            "airport", *(channel["field"] for channel in at.values())
-        )
-        sets.append(named.hstack(spots.drop("row")).with_columns(since=room, until=until))
-    shown = [{"filter": "room >= datum.since && room < datum.until"}]
-    return label_marks(data=pl.concat(sets), transform=shown, **at, text={"field": "airport"})
+    views = Views(
+        scales=_SCALES,
+        sizes=np.outer(_SCALES, [WIDTH, height]),
+        dot_factors=np.minimum(_SCALES**0.5, _SCALES**0.2),  # as in DOT_GROWTH
+    )
+    positions = airports.select("x", "y").to_numpy() / [WIDTH, height]
+    min_scales = np.where(airports["labelled"].fill_null(False), 0.0, _CLOSE_UP)
+    half_widths, radii = _half_widths(airports["airport"]), airports["radius"].to_numpy()
+    placed = place_labels(positions, radii, half_widths, views, min_scales)
+    if group:
+        tiers = airports[group].fill_null(0).to_numpy()
+        in_tier = place_labels(positions, radii, half_widths, views, min_scales, tiers)
+        placed = placed.hstack(in_tier.select(pl.all().name.prefix("group_")))
+    return (
+        airports.hstack(placed)
+        .with_columns(half_width=half_widths, title_half_width=_half_widths(airports["title"]))
+        .with_row_index("priority")
+    )
 
 
-def label_marks(**parts: Any) -> list[Spec]:
-    """Bold text over a white halo, moved from its dot by the rows' `dx` and `dy`."""
-    style = {"dx": {"expr": "datum.dx"}, "dy": {"expr": "datum.dy + 1"}, "fontSize": 11}
-    style |= {"fontWeight": "bold", "cursor": "pointer"}
+def map_labels(position: Spec, group: str | None) -> list[Spec]:
+    """The label layers of a map whose data comes from `with_map_labels`.
+
+    The chosen airport is always labelled, with its full title, and hides any label under that.
+    """
+    side, fits = "datum.side", "map_scale >= datum.min_scale"
+    if group:
+        side = f"chosen_group ? datum.group_side : {side}"
+        fits_in_tier = f"datum.{group} === chosen_group && map_scale >= datum.group_min_scale"
+        fits = f"chosen_group ? {fits_in_tier} : {fits}"
+    reach = "datum.gap + 2 * datum.half"
+    transform = [
+        {"filter": f"datum.airport === airport || ({fits})"},
+        *calculated(
+            chosen="datum.airport === airport",
+            text="datum.chosen ? datum.title : datum.airport",
+            half="datum.chosen ? datum.title_half_width : datum.half_width",
+            gap=f"datum.radius * {DOT_GROWTH} + {GAP} + (datum.chosen ? {RING_GAP} : 0)",
+            dot_x="(datum.x - corner[0]) * map_scale",
+            dot_y="(datum.y - corner[1]) * map_scale",
+            # A long title near an edge turns towards the middle of the map.
+            across=f"datum.chosen && min(datum.dot_x, width - datum.dot_x) < {reach}"
+            f" ? (datum.dot_x < width / 2 ? 1 : -1) : {SIDES[:, 0].tolist()}[{side}]",
+            down=f"{SIDES[:, 1].tolist()}[{side}]",
+        ),
+        *_offsets(),
+        *calculated(
+            label_x="datum.dot_x + datum.dx + clamp(datum.dx, -1, 1) * datum.half",
+            label_y="datum.dot_y + datum.dy",
+            chosen_x="datum.chosen ? datum.label_x : -1e6",
+            chosen_y="datum.chosen ? datum.label_y : -1e6",
+            chosen_half="datum.chosen ? datum.half : 0",
+        ),
+        # Copy the box of the chosen airport's label to every row.
+        {
+            "joinaggregate": [
+                {"op": "max", "field": f"chosen_{name}", "as": f"title_{name}"}
+                for name in ("x", "y", "half")
+            ]
+        },
+        {
+            "filter": "datum.chosen"
+            " || abs(datum.label_x - datum.title_x) >= datum.half + datum.title_half"
+            f" || abs(datum.label_y - datum.title_y) >= {2 * HALF_HEIGHT}"
+        },
+        {
+            "filter": "inrange(datum.label_x, [datum.half, width - datum.half])"
+            f" && inrange(datum.label_y, [{HALF_HEIGHT}, height - {HALF_HEIGHT}])"
+        },
+        *_most_important("datum.chosen"),
+    ]
+    return _text_marks({"transform": transform, **position, "text": {"field": "text"}})
+
+
+def scatter_labels(
+    airports: pl.DataFrame, position: Spec, *, shares: pl.Expr, height: int
+) -> list[Spec]:
+    """The label layers of a scatter plot.
+
+    Args:
+        airports: The rows to label, most important first, with `airport` and `radius`.
+        position: The `x` and `y` channels of the dots.
+        shares: A list of how far across and down the plot a dot lies, each from 0 to 1.
+        height: The plot's height in pixels.
+    """
+    scales = _SCALES[_SCALES < 1.2]
+    sizes = np.column_stack([scales * WIDTH - _AXIS_WIDTH, np.full(len(scales), height)])
+    placed = place_labels(
+        np.reshape(airports.select(shares).to_series().to_list(), (-1, 2)),
+        airports["radius"].to_numpy(),
+        _half_widths(airports["airport"]),
+        Views(scales, sizes, dot_factors=np.ones(len(scales))),
+        min_scales=np.zeros(airports.height),
+    )
+    fields = [channel["field"] for channel in position.values()]
+    rows = airports.select("airport", "radius", *fields).hstack(placed).with_row_index("priority")
+    transform = [
+        {"filter": f"room / {WIDTH} >= datum.min_scale"},
+        *calculated(
+            gap=f"datum.radius + {GAP}",
+            across=f"{SIDES[:, 0].tolist()}[datum.side]",
+            down=f"{SIDES[:, 1].tolist()}[datum.side]",
+        ),
+        *_offsets(),
+        *_most_important(),
+    ]
+    return _text_marks(
+        {"data": rows, "transform": transform, **position, "text": {"field": "airport"}}
+    )
+
+
+def _offsets() -> list[Spec]:
+    """Pixels from a dot to its text's anchor: the near end, or the middle if `across` is 0."""
+    return calculated(dx="datum.across * datum.gap", dy=f"datum.down * (datum.gap + {HALF_HEIGHT})")
+
+
+def _most_important(exempt: str = "false") -> list[Spec]:
+    """Limit the number of labels by the plot's area, so that they do not bury the dots."""
+    return [
+        {"window": [{"op": "row_number", "as": "label_rank"}], "sort": [{"field": "priority"}]},
+        {"filter": f"{exempt} || datum.label_rank <= {_MAX_LABELS}"},
+    ]
+
+
+def _text_marks(parts: Spec) -> list[Spec]:
+    """Two layers: a white halo, and bold text on top of it."""
+    style = {
+        "align": {"expr": "datum.dx > 0 ? 'left' : datum.dx < 0 ? 'right' : 'center'"},
+        "dx": {"expr": "datum.dx"},
+        "dy": {"expr": "datum.dy + 1"},
+        "fontSize": 11,
+        "fontWeight": "bold",
+        "cursor": "pointer",
+    }
     halo = {"stroke": "white", "strokeWidth": 3, "strokeJoin": "round", "opacity": 0.85}
-    return [mark("text", look, **parts) for look in (style | halo, style)]
+    return [mark("text", style | halo, **parts), mark("text", style, **parts)]
 
 
-def place_labels(
-    texts: list[str], points: Floats, radii: Floats, *, size: tuple[float, float]
-) -> pl.DataFrame:
-    """The labels that have room, first come first served: `row`, and `dx`, `dy` from dot to text.
-
-    All lengths are screen pixels, in an area of the given size.
-    """
-    centres, halves = points, np.column_stack([radii, radii])
-    placed = []
-    for row, text in enumerate(texts):
-        half = np.array([sum(map(_letter_width, text)) / 2 + 1, _LINE / 2])
-        offsets = _SIDES * (half + radii[row] + 1.5)
-        spots = points[row] + offsets
-        hits = (np.abs(spots[:, None] - centres) < half + halves).all(axis=2)
-        hits[:, row] = False
-        blocked = hits[:, len(points) :].any(axis=1) | (spots < half).any(axis=1)
-        blocked |= (spots > np.array(size) - half).any(axis=1)
-        covered = np.where(blocked, np.inf, hits.sum(axis=1))
-        side = covered.argmin()
-        if covered[side] <= (len(points) if row < _ALWAYS else 0):
-            centres, halves = np.vstack([centres, spots[side]]), np.vstack([halves, half])
-            placed.append((row, *offsets[side].round(1)))
-    schema = {"row": pl.Int64, "dx": pl.Float64, "dy": pl.Float64}
-    return pl.DataFrame(placed, schema=schema, orient="row")
-
-
-def _letter_width(letter: str) -> float:
-    """Pixels in 11-point bold, erring on the wide side."""
-    if letter in "MWmw" or east_asian_width(letter) in "WF":
-        return 11
-    return 8.2 if letter.isupper() else 6.5
+def _half_widths(texts: pl.Series) -> Floats:
+    """Half the width of each text in 11-pixel bold type, in pixels, erring on the wide side."""
+    widest = texts.str.count_matches(r"[MWmw\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+    capitals = texts.str.count_matches(r"[\p{Lu}--MW]")
+    widths = 11.0 * widest + 8.2 * capitals + 6.5 * (texts.str.len_chars() - widest - capitals)
+    return (widths / 2).ceil().to_numpy()

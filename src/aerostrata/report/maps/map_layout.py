@@ -1,4 +1,4 @@
-"""A network laid out for drawing: on the base map, or as a graph where it has no coordinates."""
+"""The layout of a network: on the base map, or force-directed if it has no coordinates."""
 
 from dataclasses import dataclass, replace
 
@@ -13,85 +13,91 @@ from aerostrata.report.maps.geography.land import CREDIT, land, sea
 from aerostrata.report.maps.geography.layout import graph_layout
 from aerostrata.report.maps.geography.projection import Box
 
-# Past these a page would be slow to open. The whole world's airline network is within both.
-MOST_AIRPORTS = 4_000
-MOST_ROUTES = 20_000
-# Where most names are unknown, the few that match an airport's code do so by chance.
-GEOGRAPHIC = (pl.col("lat").is_not_null() & pl.col("lon").is_not_null()).mean() > 0.5
+# Beyond these limits a page would be slow to open. The world's airline network is within both.
+MAX_DRAWN_AIRPORTS = 4_000
+MAX_DRAWN_ROUTES = 20_000
+# Whether most airports have coordinates. If not, the few that do probably match a real airport's
+# code only by chance.
+MOSTLY_LOCATED = (pl.col("lat").is_not_null() & pl.col("lon").is_not_null()).mean() > 0.5
 _LINES = pl.List(pl.List(pl.List(pl.Float64)))
 
 
 @dataclass(frozen=True)
 class MapLayout:
-    """Positions are in a frame `WIDTH` wide and `height` high.
+    """A network's positions in a frame that is `WIDTH` pixels wide and `height` pixels high.
 
     Attributes:
         airports: The given rows, with `x` and `y`, which are null where the place is unknown.
-        routes: The given rows, with `coordinates`: the lines to draw, if any.
-        ground: Polygons: `surface` ("sea" or "land") and `coordinates`. Empty for a graph layout.
-        insets: Of each: its first `place`, how many `others`, `x` and `y` (lower left), `width`.
-        unplaced: Airports that are not drawn for want of coordinates.
-        thinned: Whether airports or routes are left out to keep the page quick.
-        note: Sentences on how it is drawn and on what is left out.
+        routes: The given rows, with `coordinates`: the polylines to draw, if any.
+        base_map: Polygons, with `surface` ("sea" or "land") and `coordinates`. It is empty for a
+            force-directed layout.
+        insets: For each inset: its main `place`, the number of `others` in it, the `x` and `y` of
+            its lower left corner, and its `width`.
+        unplaced: The airports that are not drawn because they have no coordinates.
+        truncated: Whether airports or routes are left out to keep the page fast.
+        note: Sentences on how the network is drawn and what is left out.
     """
 
     airports: pl.DataFrame
     routes: pl.DataFrame
-    ground: pl.DataFrame
+    base_map: pl.DataFrame
     insets: pl.DataFrame
     height: float
     unplaced: list[str]
-    thinned: bool
+    truncated: bool
     note: str
 
     def showing(self, *fields: str, airports: pl.DataFrame | None = None) -> "MapLayout":
-        """The layout with only the airports' columns that a map needs, and `fields`."""
+        """A copy whose airports have only the columns that a map needs, and `fields`."""
         rows = self.airports if airports is None else airports
         return replace(self, airports=rows.select("airport", "x", "y", "radius", *fields))
 
 
 def lay_out(airports: pl.DataFrame, routes: pl.DataFrame, *, seed: int = 0) -> MapLayout:
-    """Place a network. Both tables come most important row first, as long ones are cut short.
+    """Lay out a network. Sort both tables most important first, since long ones are truncated.
 
     `airports` has `airport`, `city`, `lat` and `lon`; `routes` has `origin` and `destination`.
     """
-    kept = airports.head(MOST_AIRPORTS)
-    routes = routes.filter(_between(airports))
-    links = routes.filter(_between(kept)).head(MOST_ROUTES)
-    if kept.select(GEOGRAPHIC).item():
+    kept = airports.head(MAX_DRAWN_AIRPORTS)
+    routes = routes.filter(_both_ends_in(airports))
+    links = routes.filter(_both_ends_in(kept)).head(MAX_DRAWN_ROUTES)
+    if kept.select(MOSTLY_LOCATED).item():
         placed = kept.drop_nulls(["lat", "lon"])
-        points, lines, panels = _as_map(placed, links.filter(_between(placed)))
+        points, lines, panels = _as_map(placed, links.filter(_both_ends_in(placed)))
     else:
         placed, panels = kept, []
         points, lines = _as_graph(kept, links, seed)
     positions = placed.select("airport", x=points[:, 0].round(2), y=points[:, 1].round(2))
     unplaced = sorted(set(kept["airport"]) - set(placed["airport"]))
-    thinned = (kept.height, links.height) != (airports.height, routes.height)
-    thinning = (
-        f"To stay quick, this draws {kept.height:,} of {airports.height:,} airports and "
-        f"{links.height:,} of {routes.height:,} routes, the most important first."
-    )
-    notes = {
-        thinning: thinned,
-        f"Not drawn, for want of coordinates: {some(unplaced)}.": unplaced,
-        "Coordinates are lacking, so this is no map: linked airports lie close.": not panels,
-        "Insets have their own scales.": panels[1:],
-        CREDIT: panels,
-    }
+    truncated = (kept.height, links.height) != (airports.height, routes.height)
+    notes = []
+    if truncated:
+        notes.append(
+            f"To stay quick, this draws {kept.height:,} of {airports.height:,} airports and "
+            f"{links.height:,} of {routes.height:,} routes, the most important first."
+        )
+    if unplaced:
+        notes.append(f"Not drawn, because their coordinates are unknown: {some(unplaced)}.")
+    if len(panels) > 1:
+        notes.append("Insets have their own scales.")
+    if panels:
+        notes.append(CREDIT)
+    else:
+        notes.append("With no coordinates, this is a diagram: linked airports are drawn close.")
     links = links.join(lines, on=["origin", "destination"], how="left", maintain_order="left")
     return MapLayout(
         airports=kept.join(positions, on="airport", how="left", maintain_order="left"),
         routes=links.with_columns(pl.col("coordinates").fill_null([])),
-        ground=_ground(panels),
+        base_map=_base_map(panels),
         insets=_inset_titles(placed, panels[1:]),
         height=float((panels[-1].box if panels else _graph_box(kept)).high[1]),
         unplaced=unplaced,
-        thinned=thinned,
-        note=" ".join(sentence for sentence, applies in notes.items() if applies),
+        truncated=truncated,
+        note=" ".join(notes),
     )
 
 
-def _between(airports: pl.DataFrame) -> pl.Expr:
+def _both_ends_in(airports: pl.DataFrame) -> pl.Expr:
     return pl.all_horizontal(pl.col("origin", "destination").is_in(airports["airport"].implode()))
 
 
@@ -128,7 +134,7 @@ def _as_map(
     return points, routes.select("origin", "destination").with_columns(coordinates=lines), panels
 
 
-def _ground(panels: list[Panel]) -> pl.DataFrame:
+def _base_map(panels: list[Panel]) -> pl.DataFrame:
     shapes = [
         pl.select(surface=pl.lit(surface), coordinates=rings(panel).implode())
         for panel in panels

@@ -1,4 +1,4 @@
-"""The one map that every network page draws, and the words that go with it."""
+"""The map that every network page draws: airports and routes over the base map."""
 
 from collections.abc import Sequence
 
@@ -10,35 +10,26 @@ from aerostrata.report.html.parts import Part, Text
 from aerostrata.report.html.specs import calculated, layer, mark, number
 from aerostrata.report.html.theme import FAINT, INK, MUTED, NO_GROUP
 from aerostrata.report.maps.geography.framing import WIDTH
-from aerostrata.report.maps.labels import RING, label_marks, place_labels
+from aerostrata.report.maps.labels import DOT_GROWTH, RING_GAP, map_labels, with_map_labels
 from aerostrata.report.maps.map_layout import MapLayout
 from aerostrata.report.maps.zoom import viewport
 
-# A map shows no airport as chosen until the page chooses one, so an exported figure shows none.
+# The default is no airport, so that an exported figure highlights none. A page sets its own.
 AIRPORT = Choice("airport", first="")
 
-_FIGURE_SCALE = 0.974  # of the frame in an exported figure, which has a margin
-_FIGURE_LABELS = 48
-_TOUCH = 260  # square pixels around a dot that still choose it
-_AT = {"longitude": number("x"), "latitude": number("y")}
-_LABEL_ROWS = [
-    *calculated(label="labels"),
-    {"flatten": ["label"]},
-    *calculated(
-        **{name: f"datum.label.{name}" for name in ("airport", "text", "x", "y", "dx", "dy")}
-    ),
-]
+_CLICK_AREA = 260  # square pixels around a dot in which a click chooses it
+_POSITION = {"longitude": number("x"), "latitude": number("y")}
 
 
 def first_airport(layout: MapLayout) -> Choice:
-    """The same choice, starting at the layout's most important airport."""
+    """The `AIRPORT` choice, with the layout's most important airport as its default."""
     return Choice(AIRPORT.field, first=layout.airports["airport"][0])
 
 
-def dot_radius(standing: pl.Expr) -> pl.Expr:
-    """Radii in pixels for standings from 0 to 1: smaller, the more airports share the map."""
+def dot_radius(importance: pl.Expr) -> pl.Expr:
+    """Dot radii in pixels for an importance from 0 to 1. They shrink as the airports multiply."""
     space = (300 / pl.len()).pow(0.27)
-    return (2.7 * space.clip(0.5, 1.8) + 5.8 * standing * space.clip(0.5, 0.9)).round(1)
+    return (2.7 * space.clip(0.5, 1.8) + 5.8 * importance * space.clip(0.5, 0.9)).round(1)
 
 
 def network_map(
@@ -50,48 +41,52 @@ def network_map(
     routes: Sequence[Spec],
     caption: str,
     labelled: pl.Expr | None = None,
+    group: str | None = None,
 ) -> Chart:
     """Airports over routes over the base map, to pan and zoom. A click chooses an airport.
 
     Give it to a `DetailPanel` as its `map`, so that both are in view.
 
     Args:
-        layout: Its airports need a `radius`. The first get labels and are drawn on top.
-            The chosen one is labelled with its `title`.
+        layout: Its airports need a `radius` and a `title`, which labels the chosen one. The first
+            airports are drawn on top, and have priority for labels.
         dots: The dots' `fill`, `tooltip` and other channels.
         routes: Layers from `route_lines`.
-        labelled: Which airports may have a label before the reader zooms in, if not all.
+        labelled: Which airports may have a label before the reader zooms in. By default, all may.
+        group: The airports' column of tiers, if the page can be filtered by it.
     """
     placed = layout.airports.drop_nulls("x").with_columns(
         labelled=True if labelled is None else labelled
     )
-    drawn = placed.reverse()
-    radius = "datum.radius * dot_scale * pow(zoom, 0.2)"
-    size, ring = ({"value": {"expr": f"4 * pow({radius} + {gap}, 2)"}} for gap in (0, RING))
+    drawn = with_map_labels(placed, layout.height, group).drop("labelled").reverse()
+    radius = f"datum.radius * {DOT_GROWTH}"
+    size, ring = ({"value": {"expr": f"4 * pow({radius} + {gap}, 2)"}} for gap in (0, RING_GAP))
     rim = {"stroke": "white", "strokeWidth": {"expr": "min(datum.radius / 6, 1)"}, "opacity": 1}
     fill = {**dots["fill"], "legend": {**dots["fill"]["legend"], **_legend_style(layout)}}
-    if faded := fill.get("condition"):  # lest large grey dots hide those of the chosen tier
+    if faded := fill.get("condition"):  # or large grey dots would hide those of the chosen tier
         rim["opacity"] = {"expr": f"{faded['test']} ? 0.35 : 1"}
     spec = layer(
-        *_ground(layout),
+        *_base_map(layout),
         *routes,
         mark(
             "circle",
-            {"opacity": 1, "fillOpacity": 0, "size": _TOUCH, "cursor": "pointer"},
-            **_AT,
+            {"opacity": 1, "fillOpacity": 0, "size": _CLICK_AREA, "cursor": "pointer"},
+            **_POSITION,
             tooltip=dots["tooltip"],
         ),
-        mark("point", {**rim, "cursor": "pointer"}, **_AT, **{**dots, "fill": fill}, size=size),
+        mark(
+            "point", {**rim, "cursor": "pointer"}, **_POSITION, **{**dots, "fill": fill}, size=size
+        ),
         mark(
             "point",
             {"stroke": INK, "strokeWidth": 1.6, "opacity": 1},
             transform=[{"filter": AIRPORT.test}],
-            **_AT,
+            **_POSITION,
             size=ring,
         ),
-        *label_marks(data={"values": [{}]}, transform=_LABEL_ROWS, **_AT, text={"field": "text"}),
+        *map_labels(_POSITION, group),
         data=drawn,
-        **viewport(_figure_labels(placed.filter("labelled"), layout.height)),
+        **viewport(),
     )
     return Chart(
         name,
@@ -116,25 +111,13 @@ def unplaced_list(layout: MapLayout) -> list[Part]:
     return [Text(f"Counted, but not on the map: {codes}. {remedy}")]
 
 
-def _figure_labels(airports: pl.DataFrame, height: float) -> list[Spec]:
-    first = airports.head(_FIGURE_LABELS)
-    spots = place_labels(
-        first["airport"].to_list(),
-        first.select("x", "y").to_numpy() * _FIGURE_SCALE,
-        first["radius"].to_numpy(),
-        size=(WIDTH * _FIGURE_SCALE, height * _FIGURE_SCALE),
-    )
-    named = first[spots["row"]].select("airport", "x", "y", text="airport")
-    return named.hstack(spots.drop("row")).to_dicts()
-
-
 def _legend_style(layout: MapLayout) -> Spec:
     offset = 12 if layout.insets.is_empty() else 28
     return {"symbolType": "circle", "symbolSize": 110, "symbolStrokeWidth": 0, "offset": offset}
 
 
-def _ground(layout: MapLayout) -> list[Spec]:
-    if layout.ground.is_empty():
+def _base_map(layout: MapLayout) -> list[Spec]:
+    if layout.base_map.is_empty():
         return []
     surface = {"expr": f"datum.surface === 'sea' ? '{FAINT}' : 'white'"}
     more = "' and ' + datum.others + ' more'"
@@ -151,7 +134,7 @@ def _ground(layout: MapLayout) -> list[Spec]:
     shapes = mark(
         "geoshape",
         {"fill": surface, "stroke": NO_GROUP, "strokeWidth": 0.5, "strokeJoin": "round"},
-        data=layout.ground,
+        data=layout.base_map,
         transform=calculated(type="'Polygon'"),
     )
     insets = mark(
@@ -159,6 +142,6 @@ def _ground(layout: MapLayout) -> list[Spec]:
         titles,
         data=layout.insets,
         transform=[{"filter": "zoom == 1"}],
-        **_AT,
+        **_POSITION,
     )
     return [shapes, insets] if layout.insets.height else [shapes]

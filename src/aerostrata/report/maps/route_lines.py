@@ -11,25 +11,29 @@ from aerostrata.report.html.theme import ACCENT, INK
 from aerostrata.report.maps.map_layout import MapLayout
 
 CHOSEN_ROUTE = "datum.origin === airport || datum.destination === airport"
-_MOST_MOVING = 1_000  # more routes than these cannot be drawn in step with a drag
+_MAX_ROUTES_WHILE_MOVING = 1_000  # more cannot be redrawn fast enough, so a drag hides them
 
 
 def all_routes(layout: MapLayout, colour: str = ACCENT, *, groups: Sequence[str] = ()) -> Spec:
     """Every route, as a faint background.
 
-    `groups` are columns with the tiers of a route's ends, one of which must be the chosen tier.
+    `groups` names the columns with the tiers of a route's two ends. While the reader has chosen a
+    tier, only routes with an end in it are drawn.
     """
-    tests = [" || ".join(map(in_chosen_group, groups))] if groups else []
-    return _lines(layout, tests, {"value": colour}, min(_opacity(layout.routes.height), 0.3))
+    filters = [" || ".join(map(in_chosen_group, groups))] if groups else []
+    return _lines(layout, filters, {"value": colour}, min(_opacity(layout.routes.height), 0.3))
 
 
 def chosen_routes(layout: MapLayout) -> Spec:
-    """The routes of the chosen airport, in ink."""
+    """The routes of the chosen airport, drawn dark."""
     return _lines(layout, [CHOSEN_ROUTE], {"value": INK}, 0.42)
 
 
 def routes_by_state(layout: MapLayout, colours: Mapping[str, str], *, chosen: bool = False) -> Spec:
-    """The routes whose `state` has a colour; or in bold, only those of the chosen airport."""
+    """The routes whose `state` is in `colours`.
+
+    With `chosen`, only the chosen airport's, bolder.
+    """
     stroke = named_colour("state", colours, symbolType="stroke", symbolStrokeWidth=2)
     listed = {"field": "state", "oneOf": list(colours)}
     if chosen:
@@ -43,17 +47,20 @@ def _opacity(lines: int) -> float:
     return round(min(0.03 + 4 / math.sqrt(lines + 1), 0.7), 2)
 
 
-def _lines(layout: MapLayout, tests: Sequence[Spec | str], stroke: Spec, opacity: float) -> Spec:
+def _lines(layout: MapLayout, filters: Sequence[Spec | str], stroke: Spec, opacity: float) -> Spec:
     width = {"expr": f"{0.5 + opacity:.2f} * dot_scale"}
-    strength = {"expr": str(opacity)}
-    if CHOSEN_ROUTE not in tests and layout.routes.height > _MOST_MOVING:
-        # Close up, so many lines would hide the coast.
-        tests, strength = ["!moving", *tests], {"expr": f"{opacity} / pow(zoom, 0.35)"}
-    # With `opacity`, each line would be a layer of its own, which is slow to turn into a PNG.
+    stroke_opacity = {"expr": str(opacity)}
+    if CHOSEN_ROUTE not in filters and layout.routes.height > _MAX_ROUTES_WHILE_MOVING:
+        # Fade the lines on zooming in, or they would hide the coast.
+        filters, stroke_opacity = ["!moving", *filters], {"expr": f"{opacity} / pow(zoom, 0.35)"}
+    # `strokeOpacity`, because `opacity` makes each line a layer, which is slow to render as PNG.
     return mark(
         "geoshape",
-        {"filled": False, "strokeOpacity": strength, "strokeWidth": width},
+        {"filled": False, "strokeOpacity": stroke_opacity, "strokeWidth": width},
         data=layout.routes,
-        transform=[*({"filter": test} for test in tests), *calculated(type="'MultiLineString'")],
+        transform=[
+            *({"filter": condition} for condition in filters),
+            *calculated(type="'MultiLineString'"),
+        ],
         stroke=stroke,
     )

@@ -1,26 +1,28 @@
-"""Scale a map's frame to its chart. On a page, `maps.js` moves and magnifies it."""
+"""The Vega projection that scales a map's frame to its chart. `maps.js` pans and zooms it."""
 
 from aerostrata.report.html.chart import Spec
 from aerostrata.report.maps.geography.framing import WIDTH
-from aerostrata.report.maps.labels import DOT_SCALE
+
+# The factor on the size of marks in a narrow chart.
+DOT_SCALE = "clamp(sqrt(room / 940), 0.5, 1)"
 
 
-def viewport(labels: list[Spec]) -> Spec:
+def viewport() -> Spec:
     """The `projection` and `params` of a map's layer.
 
-    Its expressions may read `zoom`, `dot_scale`, the `labels` in view, and `moving`, which is true
-    while the reader drags the map.
+    The page's script sets `zoom`, `corner` (the point of the frame at the top left) and `moving`
+    (true during a drag). `map_scale` is the number of screen pixels to one pixel of the frame.
     """
-    scale = f"zoom * width / {WIDTH}"
-    values = {"zoom": 1, "corner": [0, 0], "moving": False, "labels": labels}
+    values = {"zoom": 1, "corner": [0, 0], "moving": False}
     return {
         "projection": {
             "type": "identity",
-            "scale": {"expr": scale},
-            "translate": {"expr": f"[-corner[0] * {scale}, -corner[1] * {scale}]"},
+            "scale": {"expr": "map_scale"},
+            "translate": {"expr": "[-corner[0] * map_scale, -corner[1] * map_scale]"},
         },
         "params": [
             *({"name": name, "value": value} for name, value in values.items()),
+            {"name": "map_scale", "expr": f"zoom * width / {WIDTH}"},
             {"name": "dot_scale", "expr": DOT_SCALE},
         ],
     }

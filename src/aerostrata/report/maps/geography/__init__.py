@@ -1,1 +1,1 @@
-"""Where things go on a map. Arrays in, pixels out: nothing here knows of charts or results."""
+"""Map geometry on plain arrays, in pixels. Nothing here depends on charts or results."""

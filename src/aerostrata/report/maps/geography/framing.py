@@ -1,4 +1,4 @@
-"""Frame a map to its airports, with insets for the few far ones that would shrink the rest."""
+"""Fit a map to its airports, moving remote ones (such as Hawaii's) to insets."""
 
 from dataclasses import dataclass
 
@@ -15,16 +15,19 @@ from aerostrata.report.maps.geography.projection import (
 
 Rows = NDArray[np.intp]
 
-WIDTH = 1000  # of every map, in its own pixels; the chart scales them to the screen
-LOWEST, TALLEST = 440, 740
+WIDTH = 1000  # of every map's frame, in pixels; the chart scales the frame to the screen
+MIN_HEIGHT, MAX_HEIGHT = 440, 740
 MARGIN = 26
 INSET_HEIGHT, INSET_MARGIN, GUTTER = 170, 16, 8
-MOST_INSETS = 4
-APART = np.radians(15)  # airports nearer than this to a neighbour share its inset
-FAR = 90  # pixels, at the main map's scale, from its airports to any that is left out
-CROWDED = 15  # pixels from a typical airport to its neighbour, below which insets are considered
-MAIN_SHARE = 0.75  # of all route ends, the least that stays on the main map
-WORTHWHILE = 1.4  # how much larger insets must make the main map
+MAX_INSETS = 4
+# Remote airports less than this angle apart share an inset.
+MIN_INSET_SEPARATION = np.radians(15)
+# Pixels, at the main map's scale, from its airports to the nearest one that is left out.
+MIN_GAP_TO_INSET = 90
+# Insets are considered only if the median gap between neighbours is at most this many pixels.
+CROWDED_SPACING = 15
+MIN_MAIN_SHARE = 0.75  # of all route ends, which must stay on the main map
+MIN_ENLARGEMENT = 1.4  # of the main map, for insets to be worth having
 
 
 @dataclass(frozen=True)
@@ -36,30 +39,33 @@ class Panel:
     rows: Rows
 
 
-def frame(places: Floats, routes: Rows) -> list[Panel]:
+def frame(places: Floats, degrees: Rows) -> list[Panel]:
     """The main panel, then any insets from west to east in a strip below it.
 
-    `places` (n, 2) holds longitude and latitude, and `routes` (n,) each airport's degree.
+    `places` (n, 2) holds longitude and latitude, and `degrees` (n,) each airport's degree.
     """
     whole = _main_panel(places, np.arange(len(places)))
-    order, gaps = _nearest_first(places, start=int(routes.argmax()))
-    if np.median(gaps) * whole.projection.scale > CROWDED:
+    order, gaps = _prim_order(places, start=int(degrees.argmax()))
+    if np.median(gaps) * whole.projection.scale > CROWDED_SPACING:
         return [whole]
-    # The main map may end only where the step to the next airport is the longest so far.
-    share = np.cumsum(routes[order] + 1) / (routes + 1).sum()
-    ends = np.flatnonzero((gaps[1:] > np.maximum.accumulate(gaps)[:-1]) & (share[:-1] > MAIN_SHARE))
-    mains = [_main_panel(places, order[: end + 1]) for end in ends]
-    mains = [
+    # Grow the main map from the best-connected airport. It may stop only before a gap that is
+    # longer than all the gaps inside it, which makes it a single-linkage cluster.
+    share = np.cumsum(degrees[order] + 1) / (degrees + 1).sum()
+    ends = np.flatnonzero(
+        (gaps[1:] > np.maximum.accumulate(gaps)[:-1]) & (share[:-1] > MIN_MAIN_SHARE)
+    )
+    candidates = [_main_panel(places, order[: end + 1]) for end in ends]
+    candidates = [
         main
-        for main, gap in zip(mains, gaps[ends + 1], strict=True)
-        if gap * main.projection.scale > FAR
-        and main.projection.scale > WORTHWHILE * whole.projection.scale
+        for main, gap in zip(candidates, gaps[ends + 1], strict=True)
+        if gap * main.projection.scale > MIN_GAP_TO_INSET
+        and main.projection.scale > MIN_ENLARGEMENT * whole.projection.scale
     ]
-    if not mains:
+    if not candidates:
         return [whole]
-    # Take the widest main map that no narrower one would be worth the further insets over.
-    largest = max(main.projection.scale for main in mains)
-    main = [main for main in mains if WORTHWHILE * main.projection.scale >= largest][-1]
+    # Take the candidate with most airports, unless a smaller one would be much more enlarged.
+    largest = max(main.projection.scale for main in candidates)
+    main = [main for main in candidates if MIN_ENLARGEMENT * main.projection.scale >= largest][-1]
     points = main.projection.place(places)
     inside = ((points > main.box.low + GUTTER) & (points < main.box.high - GUTTER)).all(axis=1)
     main = Panel(main.box, main.projection, np.flatnonzero(inside))
@@ -69,16 +75,16 @@ def frame(places: Floats, routes: Rows) -> list[Panel]:
 def _main_panel(places: Floats, rows: Rows) -> Panel:
     projection = projection_for(places[rows])
     across, down = projection.span(places[rows])
-    height = np.clip((WIDTH - 2 * MARGIN) * down / across + 2 * MARGIN, LOWEST, TALLEST)
+    height = np.clip((WIDTH - 2 * MARGIN) * down / across + 2 * MARGIN, MIN_HEIGHT, MAX_HEIGHT)
     box = Box(0, 0, WIDTH, round(height))
     return Panel(box, projection.fitted(places[rows], box, margin=MARGIN), rows)
 
 
 def _insets(places: Floats, rows: Rows, main: Panel) -> list[Panel]:
-    """Split the far airports at their widest gaps."""
-    order, gaps = _nearest_first(places[rows], start=0)
-    widest = np.argsort(-gaps, kind="stable")[: MOST_INSETS - 1]
-    cuts = np.sort(widest[gaps[widest] > APART])
+    """Group the remote airports by single linkage, and give each group a panel."""
+    order, gaps = _prim_order(places[rows], start=0)
+    widest = np.argsort(-gaps, kind="stable")[: MAX_INSETS - 1]
+    cuts = np.sort(widest[gaps[widest] > MIN_INSET_SEPARATION])
     groups = np.split(rows[order], cuts)
     groups.sort(key=lambda group: float(np.median(main.projection.east(places[group, 0]))))
     width = (WIDTH + GUTTER) / max(len(groups), 3) - GUTTER
@@ -90,18 +96,19 @@ def _insets(places: Floats, rows: Rows, main: Panel) -> list[Panel]:
     return panels
 
 
-def _nearest_first(places: Floats, *, start: int) -> tuple[Rows, Floats]:
-    """Prim's order from one airport, with the angle in radians that each one joins across.
+def _prim_order(places: Floats, *, start: int) -> tuple[Rows, Floats]:
+    """The order in which Prim's algorithm adds the places to a minimum spanning tree.
 
-    Cutting this order at its widest gaps gives the single-linkage groups.
+    Also returns the length, in radians, of the edge that adds each. Splitting the order at the
+    longest edges gives the single-linkage clusters.
     """
     vectors = unit_vectors(places)
-    nearness = np.full(len(places), -1.0)
-    waiting = np.ones(len(places), dtype=bool)
+    best_cosine = np.full(len(places), -1.0)
+    unvisited = np.ones(len(places), dtype=bool)
     order, cosines = [start], [1.0]
     for _ in range(len(places) - 1):
-        waiting[order[-1]] = False
-        nearness = np.where(waiting, np.maximum(nearness, vectors @ vectors[order[-1]]), -2)
-        order.append(int(nearness.argmax()))
-        cosines.append(nearness[order[-1]])
+        unvisited[order[-1]] = False
+        best_cosine = np.where(unvisited, np.maximum(best_cosine, vectors @ vectors[order[-1]]), -2)
+        order.append(int(best_cosine.argmax()))
+        cosines.append(best_cosine[order[-1]])
     return np.array(order), np.arccos(np.clip(cosines, -1, 1))

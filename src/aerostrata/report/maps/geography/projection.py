@@ -6,9 +6,9 @@ import numpy as np
 
 from aerostrata.core.arrays import Floats
 
-WIDEST_CONIC = 170  # degrees of longitude; a wider cone bends its sides too far from north-up
-TALLEST_CONIC = 80  # degrees of latitude
-SURROUND = np.radians(2)  # added to every span, so that an airport is shown with its island
+MAX_CONIC_WIDTH = 170  # degrees of longitude; a wider cone bends its sides too far from north-up
+MAX_CONIC_HEIGHT = 80  # degrees of latitude
+PADDING = np.radians(2)  # added to every span, so that an airport is shown with its island
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,11 @@ class Box:
 
 @dataclass(frozen=True)
 class Projection:
-    """Albers' conic on two standard parallels, or Equal Earth where there are none."""
+    """Albers equal-area conic on two standard `parallels`, or Equal Earth if they are None."""
 
     meridian: float
     parallels: tuple[float, float] | None
-    scale: float = 1.0  # pixels to the Earth's radius
+    scale: float = 1.0  # the Earth's radius in pixels
     shift: tuple[float, float] = (0.0, 0.0)
 
     def east(self, lon: Floats) -> Floats:
@@ -43,18 +43,18 @@ class Projection:
         return (lon - self.meridian + 180) % 360 - 180
 
     def pixels(self, east: Floats, lat: Floats) -> Floats:
-        """Positions (n, 2) of places given in degrees east of the central meridian, and north."""
+        """Project degrees east of the central meridian, and latitude, to pixels of shape (n, 2)."""
         lam, phi = np.radians(east), np.radians(lat)
         x, y = _albers(lam, phi, self.parallels) if self.parallels else _equal_earth(lam, phi)
         return np.asarray(np.column_stack([x, -y]) * self.scale + self.shift)
 
     def place(self, places: Floats) -> Floats:
-        """Positions (n, 2) of rows of longitude and latitude."""
+        """Project rows of longitude and latitude to pixels, shape (n, 2)."""
         return self.pixels(self.east(places[:, 0]), places[:, 1])
 
     def span(self, places: Floats) -> Floats:
-        """The width and height that the places take."""
-        return np.asarray(np.ptp(self.place(places), axis=0) + SURROUND * self.scale)
+        """The width and height in pixels of the places' bounding box, with padding."""
+        return np.asarray(np.ptp(self.place(places), axis=0) + PADDING * self.scale)
 
     def fitted(self, places: Floats, box: Box, *, margin: float) -> "Projection":
         """This projection, scaled and moved so that the places fill the box."""
@@ -66,7 +66,7 @@ class Projection:
 
 
 def projection_for(places: Floats) -> Projection:
-    """The projection that suits rows of longitude and latitude, cut where there are none."""
+    """Choose a projection for rows of longitude and latitude, with its edge in their widest gap."""
     lon = np.sort(places[:, 0] % 360)
     gaps = np.diff(lon, append=lon[0] + 360)
     width = 360 - gaps.max()
@@ -74,7 +74,7 @@ def projection_for(places: Floats) -> Projection:
     if width > 330:  # all round the globe: cut at the Bering Strait, as readers expect
         return Projection(11.0, None)
     meridian = float(lon[gaps.argmax()] - width / 2 + 180) % 360 - 180
-    if width > WIDEST_CONIC or north - south > TALLEST_CONIC:
+    if width > MAX_CONIC_WIDTH or north - south > MAX_CONIC_HEIGHT:
         return Projection(meridian, None)
     sixth = (north - south) / 6
     return Projection(meridian, (south + sixth, north - sixth))

@@ -7,7 +7,7 @@ from aerostrata.report.html.chart import Chart, Spec
 from aerostrata.report.html.parts import Column, DetailPanel, Section, Table, Text
 from aerostrata.report.html.specs import named_colour, tooltip
 from aerostrata.report.html.theme import INK, MUTED, NO_GROUP
-from aerostrata.report.maps.map_layout import MOST_AIRPORTS, MapLayout, lay_out
+from aerostrata.report.maps.map_layout import MAX_DRAWN_AIRPORTS, MapLayout, lay_out
 from aerostrata.report.maps.network_map import (
     AIRPORT,
     dot_radius,
@@ -86,7 +86,7 @@ def affected_section(result: Closure, airports: pl.DataFrame) -> Section:
     title = "Who is affected"
     if result.affected.is_empty():
         return Section(title, [Text("No airport that stays open is affected.")])
-    rows = result.affected.head(MOST_AIRPORTS).join(
+    rows = result.affected.head(MAX_DRAWN_AIRPORTS).join(
         airports.select("airport", "place", "status"), on="airport", maintain_order="left"
     )
     columns = [

@@ -61,6 +61,7 @@ def map_section(result: Comparison, changes: pl.DataFrame) -> Section:
         routes=[routes_by_state(layout, changed), routes_by_state(layout, changed, chosen=True)],
         caption="Routes that both networks have are not drawn.",
         labelled=pl.col("move") != _MOVES["same"][0],
+        group="tier_after",
     )
     unit = result.unit.capitalize()
     detail = DetailPanel(

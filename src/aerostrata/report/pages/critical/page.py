@@ -18,7 +18,7 @@ from aerostrata.report.html.parts import (
 )
 from aerostrata.report.html.specs import named_colour, tooltip
 from aerostrata.report.html.theme import ACCENT, MUTED
-from aerostrata.report.maps.map_layout import MOST_AIRPORTS, lay_out
+from aerostrata.report.maps.map_layout import MAX_DRAWN_AIRPORTS, lay_out
 from aerostrata.report.maps.network_map import (
     AIRPORT,
     dot_radius,
@@ -184,7 +184,7 @@ def _map(result: Criticality, ranking: pl.DataFrame) -> list[Part]:
 
 
 def _table(ranking: pl.DataFrame) -> Table:
-    rows = ranking.head(MOST_AIRPORTS)
+    rows = ranking.head(MAX_DRAWN_AIRPORTS)
     columns = [
         _RANK,
         *airport_columns(rows),

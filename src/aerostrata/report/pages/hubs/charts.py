@@ -5,7 +5,7 @@ import polars as pl
 from aerostrata.network.hubs.banks import STEP
 from aerostrata.network.hubs.function import CONNECTING, LOCAL
 from aerostrata.network.hubs.result import Hubs
-from aerostrata.report.html.chart import Chart, Choice
+from aerostrata.report.html.chart import Chart, Choice, Spec
 from aerostrata.report.html.specs import (
     calculated,
     count,
@@ -17,28 +17,35 @@ from aerostrata.report.html.specs import (
     tooltip,
 )
 from aerostrata.report.html.theme import FAINT, MUTED, NO_GROUP, colour
+from aerostrata.report.maps.labels import scatter_labels
 from aerostrata.report.pages.network_parts.bars import named_bars
 
 HUB = pl.concat_str("airport", "carrier", separator=" · ").alias("hub")
 _BAR = 3 * STEP  # minutes
 _COMPETITORS = 10
-_LABELS = 24
-_HEAP = 0.3  # Nearer the origin than this, dots are too many to name.
-# The room that a label needs, as shares of the plot's width and height on a phone.
-_LABEL_ROOM = (0.11, 0.05)
+_FUNCTION_HEIGHT = 380
+_DOT_RADIUS = 4.2
+_MAX_LABELS = 24
+# Nearer the origin than this, in shares of the two axes added up, dots are too dense to label.
+_MIN_LABELLED = 0.3
 
 
 def function_chart(result: Hubs, airports: pl.DataFrame) -> Chart:
     rows = airports.drop_nulls("function").select(
         "airport", "title", "function", "direct_connectivity", "per_arrival", "connections_a_day"
     )
+    x, y = pl.col("direct_connectivity"), pl.col("per_arrival")
+    right, top = rows.select(x.max() * 1.05, y.max().clip(result.hub_rule.per_arrival) * 1.08).row(
+        0
+    )
+    x, y = x / right, y / top
     at = {
-        "x": count("direct_connectivity", "Departures a day"),
-        "y": number("per_arrival", "Connections for each arrival"),
+        "x": count("direct_connectivity", "Departures a day", scale=_from_zero(right)),
+        "y": number("per_arrival", "Connections for each arrival", scale=_from_zero(top)),
     }
     dots = mark(
         "circle",
-        {"size": 70, "opacity": 0.85},
+        {"size": 4 * _DOT_RADIUS**2, "opacity": 0.85},
         **at,
         color=named_colour("function", {CONNECTING: colour(1), LOCAL: NO_GROUP}),
         tooltip=tooltip(
@@ -54,29 +61,24 @@ def function_chart(result: Hubs, airports: pl.DataFrame) -> Chart:
         data=pl.DataFrame({"per_arrival": [result.hub_rule.per_arrival]}),
         y=at["y"],
     )
-    names = mark("text", {"dy": -11}, data=_labelled(rows), **at, text={"field": "airport"})
+    outstanding = rows.filter(x + y > _MIN_LABELLED).sort(-x - y, "airport").head(_MAX_LABELS)
+    labels = scatter_labels(
+        outstanding.with_columns(radius=_DOT_RADIUS),
+        at,
+        shares=pl.concat_list(x, 1 - y),
+        height=_FUNCTION_HEIGHT,
+    )
     return Chart(
         "function",
         "Size and function",
-        layer(threshold, dots, names, data=rows, height=380),
+        layer(threshold, dots, *labels, data=rows, height=_FUNCTION_HEIGHT),
         caption="Each dot is an airport, and the dashed line is the threshold for a hub. One below "
         "it is still connecting if its main carriers reach it by themselves.",
     )
 
 
-def _labelled(rows: pl.DataFrame) -> pl.DataFrame:
-    """The airports farthest from the origin whose labels do not cover each other."""
-    x, y = (pl.col(name) / pl.max(name) for name in ("direct_connectivity", "per_arrival"))
-    placed = rows.with_columns(x=x, y=y.fill_nan(0)).sort(-pl.col("x") - pl.col("y"), "airport")
-    kept: dict[str, tuple[float, float]] = {}
-    standing_out = placed.filter(pl.col("x") + pl.col("y") > _HEAP)
-    for airport, *here in standing_out.head(_LABELS)["airport", "x", "y"].rows():
-        if all(
-            any(abs(a - b) > room for a, b, room in zip(here, there, _LABEL_ROOM, strict=True))
-            for there in kept.values()
-        ):
-            kept[airport] = (here[0], here[1])
-    return rows.filter(pl.col("airport").is_in(list(kept)))
+def _from_zero(end: float) -> Spec:
+    return {"domain": [0, end], "nice": False}
 
 
 def banks_chart(result: Hubs, hub: Choice) -> Chart:

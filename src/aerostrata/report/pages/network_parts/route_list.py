@@ -54,7 +54,7 @@ def route_list(
     start = {"text": {"expr": "'From ' + airport + ' to'"}, "x": -8, "y": -8, "align": "right"}
     heading = mark("text", start | {"color": MUTED, "limit": NAME_ROOM}, data={"values": [{}]})
     spec["layer"].append(heading)
-    note = "Only routes that the map draws are listed." * layout.thinned
+    note = "Only routes that the map draws are listed." * layout.truncated
     return Chart("routes", title, spec, note=note, choice=first_airport(layout))
 
 

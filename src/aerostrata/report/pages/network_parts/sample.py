@@ -2,14 +2,14 @@
 
 import polars as pl
 
-from aerostrata.report.maps.map_layout import MOST_AIRPORTS
+from aerostrata.report.maps.map_layout import MAX_DRAWN_AIRPORTS
 
 
 def sampled(airports: pl.DataFrame) -> tuple[pl.DataFrame, str]:
     """The first rows and an even sample of the rest, with a sentence if any are left out."""
-    if airports.height <= MOST_AIRPORTS:
+    if airports.height <= MAX_DRAWN_AIRPORTS:
         return airports, ""
-    first, rest = airports[: MOST_AIRPORTS // 4], airports[MOST_AIRPORTS // 4 :]
-    step = rest.height // (MOST_AIRPORTS - first.height) + 1
+    first, rest = airports[: MAX_DRAWN_AIRPORTS // 4], airports[MAX_DRAWN_AIRPORTS // 4 :]
+    step = rest.height // (MAX_DRAWN_AIRPORTS - first.height) + 1
     note = f"Shown: the first {first.height:,} airports, and one in {step} of the rest."
     return pl.concat([first, rest.gather_every(step)]), note

@@ -8,7 +8,7 @@ import polars as pl
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.words import listed
 from aerostrata.report.html.parts import Column
-from aerostrata.report.maps.map_layout import GEOGRAPHIC
+from aerostrata.report.maps.map_layout import MOSTLY_LOCATED
 
 # Column -> its heading, and its format in both Python and D3.
 INDICATORS = {
@@ -31,7 +31,7 @@ MEANINGS = {
 
 def with_names(airports: pl.DataFrame) -> pl.DataFrame:
     """Add `place`, the city or else the name, and `title`, as in `ATL · Atlanta`."""
-    by_chance = ~GEOGRAPHIC & pl.col("lat").is_not_null()
+    by_chance = ~MOSTLY_LOCATED & pl.col("lat").is_not_null()
     place = pl.when(~by_chance).then(pl.coalesce(pl.col("city", "airport_name").replace("", None)))
     title = pl.concat_str("airport", place, separator=" · ", ignore_nulls=True)
     return airports.with_columns(place=place, title=title)

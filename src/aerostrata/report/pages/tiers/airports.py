@@ -79,6 +79,7 @@ def map_section(result: Tiers, airports: pl.DataFrame, layout: MapLayout) -> Sec
         ],
         caption="The higher its tier, the larger an airport's dot. Click the map to zoom with the "
         "wheel, and drag to move it.",
+        group="tier",
     )
     traffic = [Column(w, w.capitalize(), ",.0f") for w in known(layout.airports, WEIGHTS)]
     detail = DetailPanel(

@@ -10,9 +10,10 @@ from aerostrata.report.html.chart import CANVAS_MARKS, Chart, Spec
 from aerostrata.report.html.parts import Column, Part, Section, Table, Text
 from aerostrata.report.html.specs import faded_outside, layer, mark, named_colour, number, tooltip
 from aerostrata.report.html.theme import MUTED, NO_GROUP, RULE, colour
-from aerostrata.report.maps.labels import DOT_SCALE, label_layers
-from aerostrata.report.maps.map_layout import MOST_AIRPORTS, MapLayout
+from aerostrata.report.maps.labels import scatter_labels
+from aerostrata.report.maps.map_layout import MAX_DRAWN_AIRPORTS, MapLayout
 from aerostrata.report.maps.network_map import AIRPORT, dot_radius, network_map
+from aerostrata.report.maps.zoom import DOT_SCALE
 from aerostrata.report.pages.network_parts.sample import sampled
 from aerostrata.report.pages.network_parts.wording import airport_columns, first_rows, named
 
@@ -75,7 +76,7 @@ def _gateways(gateways: pl.DataFrame) -> str:
 
 
 def _gateway_table(gateways: pl.DataFrame) -> Table:
-    rows = gateways.head(MOST_AIRPORTS)
+    rows = gateways.head(MAX_DRAWN_AIRPORTS)
     columns = [
         *airport_columns(rows),
         Column("name", "Tier", group="tier"),
@@ -112,6 +113,7 @@ def _community_map(layout: MapLayout, group: pl.Expr, fill: Spec, gateways: pl.S
         routes=[],
         caption="The more routes an airport has inside its community, the larger its dot.",
         labelled=pl.col("labelled"),
+        group="tier",
     )
 
 
@@ -167,11 +169,11 @@ def _role_chart(airports: pl.DataFrame, fill: Spec) -> Chart:
         ),
     }
     size = {"expr": f"4 * pow(datum.radius * sqrt({DOT_SCALE}), 2)"}
-    labels = label_layers(
+    labels = scatter_labels(
         rows.filter(z >= min(HUB_Z, rows["within_degree"].head(8)[-1]), z > 0),
         at,
-        position=pl.concat_list((pl.col("participation") + 0.02) / 1.02, (high - z) / (high - low)),
-        plot=lambda room: (room - 70, _ROLES_HEIGHT),
+        shares=pl.concat_list((pl.col("participation") + 0.02) / 1.02, (high - z) / (high - low)),
+        height=_ROLES_HEIGHT,
     )
     dots = mark(
         "circle",

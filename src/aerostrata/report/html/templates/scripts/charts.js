@@ -1,13 +1,14 @@
-// Draws each chart at the width of its box: when it nears the screen, on resizing, and for print.
+// Renders each chart at the width of its container. Rendering is lazy: it happens when the chart
+// nears the viewport, when the window is resized, and before printing.
 
-const NARROW = 560;
+const NARROW = 560; // pixels, below which a chart uses its narrow layout
 const SUBTITLE_LETTER_WIDTH = 6;
-const { charts, tables, config } = dataIn(document.getElementById("chart-data"));
+const { charts, tables, config } = parseJsonScript(document.getElementById("chart-data"));
 const boxes = [...document.querySelectorAll(".chart")];
-const drawings = new Map();
+const renders = new Map();
 const maps = new Map();
 
-// Vega writes into the rows that it is given, so each chart gets its own.
+// Turns a table stored by column into rows. Vega mutates its rows, so each chart gets a copy.
 function rowsOf(columns) {
   const names = Object.keys(columns);
   return columns[names[0]].map((_, row) =>
@@ -15,7 +16,8 @@ function rowsOf(columns) {
   );
 }
 
-function definition(chart, width, signals = {}) {
+// The chart's Vega-Lite specification at this width, with its data and the reader's choices.
+function buildSpec(chart, width, signals = {}) {
   const datasets = {};
   const layout = width < NARROW ? chart.layouts.at(-1) : chart.layouts[0];
   const spec = JSON.parse(JSON.stringify(layout), (key, value) => {
@@ -36,7 +38,7 @@ function setSignals(view, signals) {
   return view.runAsync();
 }
 
-function clicked(box, item) {
+function handleClick(box, item) {
   const { choice, link } = charts[box.dataset.chart];
   const datum = item?.datum ?? {};
   if (maps.get(box)?.dragged) return;
@@ -53,40 +55,40 @@ async function embed(box, width, previous) {
   const chart = charts[box.dataset.chart];
   const old = await previous;
   old?.finalize();
-  // Holding the height keeps the page from jumping while the box is empty.
+  // Keep the height, so that the page does not jump while the container is empty.
   box.style.minHeight = `${box.offsetHeight}px`;
   const options = { actions: false, renderer: chart.canvas ? "canvas" : "svg" };
-  const result = await vegaEmbed(box, definition(chart, width), options);
+  const result = await vegaEmbed(box, buildSpec(chart, width), options);
   maps.get(box)?.attach(result.view);
   box.style.minHeight = "";
-  result.view.addEventListener("click", (_, item) => clicked(box, item));
+  result.view.addEventListener("click", (_, item) => handleClick(box, item));
   box.dataset.drawn = width;
   return result;
 }
 
 function draw(box) {
   const width = box.clientWidth;
-  const last = drawings.get(box);
+  const last = renders.get(box);
   if (!width || last?.width === width) return;
-  drawings.set(box, { width, result: embed(box, width, last?.result) });
+  renders.set(box, { width, result: embed(box, width, last?.result) });
 }
 
-// The chart as it stands, on white, with a title that says what it shows.
+// Downloads the chart in its current state, on white, with a title that says what it shows.
 async function save(box, format) {
   draw(box);
   const chart = charts[box.dataset.chart];
-  const { width, result } = drawings.get(box);
+  const { width, result } = renders.get(box);
   await result;
-  const group = groupInWords() && `Showing ${groupInWords()}.`;
+  const group = chosenGroupName() && `Showing ${chosenGroupName()}.`;
   const line = new RegExp(`\\S.{0,${Math.floor(width / SUBTITLE_LETTER_WIDTH)}}(?=\\s|$)|\\S+`, "g");
   const subtitle = [...page.about, group, chart.note].flatMap((text) => text.match(line) ?? []);
   const spec = {
-    ...definition(chart, width, { on_page: false, ...maps.get(box)?.signals() }),
+    ...buildSpec(chart, width, { on_page: false, ...maps.get(box)?.signals() }),
     title: { text: chart.title, subtitle, frame: "bounds" },
     background: "white",
     padding: 12,
   };
-  const copy = await vegaEmbed(make("div"), spec, { actions: false, renderer: "svg", tooltip: false });
+  const copy = await vegaEmbed(createElement("div"), spec, { actions: false, renderer: "svg", tooltip: false });
   download(await pictureFile(copy.view, format), box.dataset.chart, format);
   copy.finalize();
 }
@@ -94,11 +96,11 @@ async function save(box, format) {
 function setUpChart(box) {
   const { choice, frame } = charts[box.dataset.chart];
   const update = async (signals) => {
-    const result = await drawings.get(box)?.result;
+    const result = await renders.get(box)?.result;
     if (result) setSignals(frame ? result.view : result.view.resize(), signals);
   };
-  follow(choice, (key) => update({ [choice]: key }));
-  follow(groupField, () => update({ chosen_group: chosenGroup() }));
+  subscribe(choice, (key) => update({ [choice]: key }));
+  subscribe(groupField, () => update({ chosen_group: chosenGroup() }));
   if (frame) maps.set(box, new MapView(box, frame));
   for (const button of box.closest("figure").querySelectorAll(".save button")) {
     button.onclick = () => save(box, button.value);
@@ -106,18 +108,21 @@ function setUpChart(box) {
 }
 
 function setUpCharts() {
-  const near = new Set();
-  const watcher = new IntersectionObserver(
+  const nearViewport = new Set();
+  const observer = new IntersectionObserver(
     (entries) => {
-      for (const { target, isIntersecting } of entries) near[isIntersecting ? "add" : "delete"](target);
-      near.forEach(draw);
+      for (const { target, isIntersecting } of entries) {
+        if (isIntersecting) nearViewport.add(target);
+        else nearViewport.delete(target);
+      }
+      nearViewport.forEach(draw);
     },
     { rootMargin: "600px" },
   );
-  let resizing;
+  let resizeTimer;
   addEventListener("resize", () => {
-    clearTimeout(resizing);
-    resizing = setTimeout(() => near.forEach(draw), 150);
+    clearTimeout(resizeTimer);
+    resizeTimer = setTimeout(() => nearViewport.forEach(draw), 150);
   });
   addEventListener("beforeprint", () => {
     document.body.classList.add("printing");
@@ -125,11 +130,11 @@ function setUpCharts() {
   });
   addEventListener("afterprint", () => {
     document.body.classList.remove("printing");
-    near.forEach(draw);
+    nearViewport.forEach(draw);
   });
   for (const box of boxes) {
     setUpChart(box);
-    watcher.observe(box);
+    observer.observe(box);
   }
 }
 

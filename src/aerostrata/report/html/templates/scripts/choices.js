@@ -1,44 +1,46 @@
-// The reader's choices (a day, an airport, a type). They live in the address: #day=2013-11-27&type=2
+// The page's state: the reader's choices of a day, an airport, a type and so on. Components
+// subscribe to a field. The state is mirrored in the URL's fragment: #day=2013-11-27&type=2
 
-const dataIn = (script) => JSON.parse(script.textContent);
-const page = dataIn(document.getElementById("page-data"));
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const parseJsonScript = (script) => JSON.parse(script.textContent);
+const page = parseJsonScript(document.getElementById("page-data"));
+const createElement = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-// By field: the value to start from, and a test of which values there are.
-const offered = new Map();
-const chosen = new Map();
-const followers = [];
+// For each field: `first`, its default value; `has`, which tests whether a value is valid; and
+// optionally `unknown`, which reports an invalid one.
+const choiceFields = new Map();
+const chosen = new Map(); // the current value of each field
+const subscribers = [];
 
-function follow(field, show) {
-  followers.push({ field, show });
+function subscribe(field, show) {
+  subscribers.push({ field, show });
 }
 
-function announce(field, value) {
+function publish(field, value) {
   chosen.set(field, value);
-  for (const follower of followers) if (follower.field === field) follower.show(value);
+  for (const subscriber of subscribers) if (subscriber.field === field) subscriber.show(value);
 }
 
-// The browser's Back button undoes a choice. `passing` is for steps that are not worth undoing.
-function choose(field, value, { passing = false } = {}) {
+// Each choice is a history entry, so Back undoes it. With `replace`, it replaces the last entry.
+function choose(field, value, { replace = false } = {}) {
   const changed = chosen.get(field) !== value;
-  if (offered.get(field)?.has(value) === false) return;
-  announce(field, value);
-  const changes = [...chosen].filter(([name, key]) => key !== offered.get(name)?.first);
-  const address = `${location.href.split("#")[0]}#${new URLSearchParams(changes)}`;
-  if (changed) history[passing ? "replaceState" : "pushState"](null, "", address.replace(/#$/, ""));
+  if (choiceFields.get(field)?.has(value) === false) return;
+  publish(field, value);
+  const changes = [...chosen].filter(([name, key]) => key !== choiceFields.get(name)?.first);
+  const url = `${location.href.split("#")[0]}#${new URLSearchParams(changes)}`;
+  if (changed) history[replace ? "replaceState" : "pushState"](null, "", url.replace(/#$/, ""));
 }
 
-function readAddress() {
+function restoreFromUrl() {
   const asked = new URLSearchParams(location.hash.slice(1));
-  for (const [field, { first, has, unknown }] of offered) {
+  for (const [field, { first, has, unknown }] of choiceFields) {
     const key = asked.get(field) ?? first;
-    if (chosen.get(field) !== key) announce(field, has(key) ? key : first);
+    if (chosen.get(field) !== key) publish(field, has(key) ? key : first);
     if (!has(key)) unknown?.(key);
   }
 }
 
 function choiceLink(field, key, text) {
-  const link = make("a", { href: `#${new URLSearchParams([[field, key]])}`, textContent: text });
+  const link = createElement("a", { href: `#${new URLSearchParams([[field, key]])}`, textContent: text });
   Object.assign(link.dataset, { chooses: field, key });
   return link;
 }
@@ -50,9 +52,9 @@ function revealDetail(field) {
   main?.scrollIntoView({ behavior: "smooth", block: "nearest" });
 }
 
-addEventListener("hashchange", readAddress);
+addEventListener("hashchange", restoreFromUrl);
 
-// Following these links in the browser's way would drop the other choices from the address.
+// The browser's own handling of in-page links would drop the other choices from the URL.
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']");
   if (!link || event.ctrlKey || event.metaKey) return;

@@ -1,41 +1,12 @@
-// Pan and zoom for maps, and labels for the airports that are in view.
-// A map is drawn from its own frame: `zoom` magnifies it, and `corner` is the point at the top left.
+// Pan and zoom for maps. `zoom` is the magnification, and `corner` is the point of the map's own
+// coordinate frame that is at the top left. Both are Vega signals, which the map's layers follow.
 
-const MOST_ZOOM = 32;
-const STEP = 2;
-const DRAG = 4; // pixels of movement that make a press a drag and no click
-const REST = 160; // milliseconds after which a moving map is drawn in full
-const LINE = 12;
-const RING = 3.5;
-const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.9, -0.8], [-0.9, -0.8], [0.9, 0.8], [-0.9, 0.8]];
-const ALWAYS_LABELLED = 12; // these may cover lesser dots: a map of Europe must name London
+const MAX_ZOOM = 32;
+const ZOOM_STEP = 2;
+const DRAG_THRESHOLD = 4; // pixels of movement after which a press is a drag and not a click
+const REDRAW_DELAY = 160; // milliseconds after the last movement until every route is drawn again
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const overlap = (a, b) => Math.abs(a.x - b.x) < a.w + b.w && Math.abs(a.y - b.y) < a.h + b.h;
-
-function labelWidth(text) {
-  labelWidth.ruler ??= Object.assign(make("canvas").getContext("2d"), { font: `bold 11px ${config.font}` });
-  return labelWidth.ruler.measureText(text).width;
-}
-
-// Dots come most important first, as boxes in pixels. Each label takes the side that hides least.
-function placeLabels(dots, [width, height]) {
-  const most = clamp((width * height) / 8000, 14, 90);
-  const taken = [];
-  dots.slice(0, 4 * most).forEach((dot, place) => {
-    if (taken.length >= most || !dot.labelled) return;
-    const [w, h] = [labelWidth(dot.text) / 2 + 1, LINE / 2];
-    const spots = SIDES.map(([across, down]) => [across * (w + dot.w + 1.5), down * (h + dot.h + 1.5)])
-      .map(([dx, dy]) => ({ x: dot.x + dx, y: dot.y + dy, w, h, dx, dy, dot }))
-      .filter(({ x, y }) => x > w && y > h && x < width - w && y < height - h)
-      .filter((spot) => !taken.some((other) => overlap(spot, other)))
-      .map((spot) => [dots.filter((other) => other !== dot && overlap(spot, other)), spot])
-      .map(([hidden, spot]) => [hidden.reduce((sum, other) => sum + (other.w / dot.w) ** 4, 0), spot])
-      .sort(([a], [b]) => a - b);
-    if (spots.length && spots[0][0] <= (place < ALWAYS_LABELLED ? Infinity : 0.3)) taken.push(spots[0][1]);
-  });
-  return taken.map(({ dot, dx, dy }) => ({ ...dot.row, text: dot.text, dx, dy }));
-}
 
 class MapView {
   zoom = 1;
@@ -45,20 +16,19 @@ class MapView {
   constructor(box, { width, height, airports }) {
     this.box = box;
     this.size = [width, height];
-    this.airports = rowsOf(tables[airports.table]).reverse(); // the most important is drawn last
+    this.airports = rowsOf(tables[airports.table]);
     this.buttons = box.closest("figure").querySelectorAll(".zoom button");
-    for (const button of this.buttons) button.onclick = () => this.press(button.value);
+    for (const button of this.buttons) button.onclick = () => this.handleKey(button.value);
     box.addEventListener("keydown", (event) => {
-      if (!event.ctrlKey && !event.metaKey && this.press(event.key)) event.preventDefault();
+      if (!event.ctrlKey && !event.metaKey && this.handleKey(event.key)) event.preventDefault();
     });
-    box.addEventListener("dblclick", (event) => this.zoomBy(STEP, this.pixel(event)));
+    box.addEventListener("dblclick", (event) => this.zoomBy(ZOOM_STEP, this.pixel(event)));
     box.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     this.trackPointers();
-    follow("airport", (key) => this.bringIntoView(key));
-    follow(groupField, () => this.update());
+    subscribe("airport", (key) => this.bringIntoView(key));
   }
 
-  // Pixels to one unit of the frame.
+  // Screen pixels per unit of the map's frame.
   get scale() {
     return (this.zoom * this.view.width()) / this.size[0];
   }
@@ -74,17 +44,17 @@ class MapView {
     return [clientX - left - x, clientY - top - y];
   }
 
-  press(key) {
+  handleKey(key) {
     if (!this.view) return false;
     const arrow = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[key];
-    const factor = { "+": STEP, "=": STEP, "-": 1 / STEP, 0: 1 / MOST_ZOOM }[key];
+    const factor = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, 0: 1 / MAX_ZOOM }[key];
     if (arrow && this.zoom > 1) this.panBy(arrow.map((sign) => (sign * this.view.width()) / 6));
     else if (factor) this.zoomOnChoice(factor);
     else return false;
     return true;
   }
 
-  // The wheel goes on scrolling the page until the map is clicked. A pinch arrives with Ctrl.
+  // The wheel scrolls the page until the map has focus. Browsers report a pinch as Ctrl + wheel.
   wheel(event) {
     if (!this.view || !(event.ctrlKey || event.metaKey || document.activeElement === this.box)) return;
     if (this.zoom === 1 && event.deltaY > 0 && !event.ctrlKey) return;
@@ -94,7 +64,7 @@ class MapView {
 
   trackPointers() {
     const down = new Map();
-    const spread = ([a, b]) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+    const distance = ([a, b]) => Math.hypot(a[0] - b[0], a[1] - b[1]);
     this.box.addEventListener("pointerdown", (event) => {
       this.dragged = false;
       if (this.view && event.button === 0) down.set(event.pointerId, this.pixel(event));
@@ -103,10 +73,10 @@ class MapView {
     addEventListener("pointermove", (event) => {
       if (!down.has(event.pointerId)) return;
       const [before, from, to] = [[...down.values()], down.get(event.pointerId), this.pixel(event)];
-      if (!this.dragged && spread([from, to]) < DRAG) return;
+      if (!this.dragged && distance([from, to]) < DRAG_THRESHOLD) return;
       this.dragged = true;
       down.set(event.pointerId, to);
-      if (down.size > 1) this.zoomBy(spread([...down.values()]) / spread(before), to, true);
+      if (down.size > 1) this.zoomBy(distance([...down.values()]) / distance(before), to, true);
       this.panBy(to.map((end, axis) => (end - from[axis]) / down.size), true);
     });
   }
@@ -115,19 +85,19 @@ class MapView {
     this.moveTo(this.corner.map((edge, axis) => edge - pixels[axis] / this.scale), moving);
   }
 
-  // What is under `pixel` stays there.
+  // Zooms about `pixel`: the point under it stays in place.
   zoomBy(factor, pixel, moving) {
     const fixed = this.corner.map((edge, axis) => edge + pixel[axis] / this.scale);
-    this.zoom = clamp(this.zoom * factor, 1, MOST_ZOOM);
+    this.zoom = clamp(this.zoom * factor, 1, MAX_ZOOM);
     this.moveTo(fixed.map((point, axis) => point - pixel[axis] / this.scale), moving);
   }
 
-  // Buttons and keys close in on the chosen airport, unless the reader has moved away from it.
+  // Buttons and keys zoom towards the chosen airport if it is in view, or else the view's centre.
   zoomOnChoice(factor) {
     const airport = this.airports.find(({ airport }) => airport === chosen.get("airport"));
     const middle = this.corner.map((edge, axis) => edge + this.size[axis] / this.zoom / 2);
-    const centre = airport && this.sees(airport) ? [airport.x, airport.y] : middle;
-    this.zoom = clamp(this.zoom * factor, 1, MOST_ZOOM);
+    const centre = airport && this.isVisible(airport) ? [airport.x, airport.y] : middle;
+    this.zoom = clamp(this.zoom * factor, 1, MAX_ZOOM);
     this.centreOn(centre);
   }
 
@@ -135,52 +105,35 @@ class MapView {
     this.moveTo(point.map((at, axis) => at - this.size[axis] / this.zoom / 2));
   }
 
-  sees({ x, y }) {
+  isVisible({ x, y }) {
     return [x, y].every((at, axis) => at >= this.corner[axis] && at <= this.corner[axis] + this.size[axis] / this.zoom);
   }
 
   bringIntoView(key) {
     const airport = this.airports.find(({ airport }) => airport === key);
-    if (airport && !this.sees(airport)) this.centreOn([airport.x, airport.y]);
-    else this.update();
+    if (airport && !this.isVisible(airport)) this.centreOn([airport.x, airport.y]);
   }
 
   moveTo(corner, moving = false) {
     const next = corner.map((edge, axis) => clamp(edge, 0, this.size[axis] * (1 - 1 / this.zoom)));
-    // A new array would have every route projected again, even with the same numbers in it.
+    // Vega compares arrays by identity, so a new but equal array would reproject every route.
     if (next.some((edge, axis) => edge !== this.corner[axis])) this.corner = next;
     else moving &&= this.view.signal("moving") || this.view.signal("zoom") !== this.zoom;
-    clearTimeout(this.resting);
-    if (moving) this.resting = setTimeout(() => this.update(), REST);
+    clearTimeout(this.redrawTimer);
+    if (moving) this.redrawTimer = setTimeout(() => this.update(), REDRAW_DELAY);
     this.update(moving);
   }
 
-  labels() {
-    const [group, key, scale] = [chosenGroup(), chosen.get("airport"), this.scale];
-    const growth = this.view.signal("dot_scale") * this.zoom ** 0.2;
-    const dots = this.airports
-      .filter((row) => this.sees(row) && (row.airport === key || !group || (row[groupField] ?? group) === group))
-      .map((row) => {
-        const isChosen = row.airport === key;
-        const radius = row.radius * growth + (isChosen ? RING : 0);
-        const [x, y] = [row.x, row.y].map((at, axis) => (at - this.corner[axis]) * scale);
-        const labelled = isChosen || row.labelled || this.zoom >= 4;
-        return { row, x, y, w: radius, h: radius, text: (isChosen && row.title) || row.airport, labelled, isChosen };
-      })
-      .sort((a, b) => b.isChosen - a.isChosen);
-    return placeLabels(dots, [this.view.width(), this.view.height()]);
-  }
-
   signals(moving = false) {
-    return { zoom: this.zoom, corner: this.corner, moving, labels: this.labels() };
+    return { zoom: this.zoom, corner: this.corner, moving };
   }
 
-  // At most once a frame, however many events ask for it.
+  // Redraws the map. While it is moving, that happens at most once per animation frame.
   update(moving = false) {
     cancelAnimationFrame(this.frame);
     if (!this.view) return;
     this.box.classList.toggle("zoomed", this.zoom > 1);
-    for (const button of this.buttons) button.disabled = this.zoom === (button.value === "+" ? MOST_ZOOM : 1);
+    for (const button of this.buttons) button.disabled = this.zoom === (button.value === "+" ? MAX_ZOOM : 1);
     const draw = () => setSignals(this.view, this.signals(moving));
     if (moving) this.frame = requestAnimationFrame(draw);
     else draw();

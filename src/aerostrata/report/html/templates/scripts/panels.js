@@ -1,8 +1,8 @@
-// The panel about the chosen day or airport, with its box for finding another.
+// The detail panel of the chosen day or airport, and its search box with suggestions.
 
-const SUGGESTIONS = 8;
+const MAX_SUGGESTIONS = 8;
 
-function describe(panel, [, title, text, colour, ...facts]) {
+function fillPanel(panel, [, title, text, colour, ...facts]) {
   panel.style.setProperty("--group", colour);
   panel.querySelector(".about h3").textContent = title;
   panel.querySelector(".about p").textContent = text;
@@ -16,34 +16,37 @@ function describe(panel, [, title, text, colour, ...facts]) {
 
 function whyNotFound(typed, field, dates) {
   if (!dates) return `No ${field} in this report matches “${typed}”.`;
-  const span = `${dateInWords(dates[0])} to ${dateInWords(dates.at(-1))}`;
-  if (readDates(searchable(typed)).length) return `“${typed}” is not in this report, which covers ${span}.`;
-  return `“${typed}” is not a date. Type one such as ${dateInWords(dates[0])}.`;
+  const span = `${formatDate(dates[0])} to ${formatDate(dates.at(-1))}`;
+  if (parseDates(normalise(typed)).length) return `“${typed}” is not in this report, which covers ${span}.`;
+  return `“${typed}” is not a date. Type one such as ${formatDate(dates[0])}.`;
 }
 
-// A list under the box, worked by pointer or by the arrow keys. `pick` is given a row.
+// The autocomplete list under the box, for the pointer or the arrow keys. `pick` receives a row.
 function suggestionList(input, list, pick) {
   let rows = [];
   let active = -1;
   list.id = `suggestions-${[...document.querySelectorAll("[role=listbox]")].indexOf(list)}`;
   input.setAttribute("aria-controls", list.id);
 
-  function option(row, place) {
-    const item = make("li", { id: `${list.id}-${place}`, textContent: row[1] });
-    if (aliasesOf(row[0])) item.append(make("small", { textContent: aliasesOf(row[0])[1] }));
+  function option(row, index) {
+    const item = createElement("li", { id: `${list.id}-${index}`, textContent: row[1] });
+    if (aliasesOf(row[0])) item.append(createElement("small", { textContent: aliasesOf(row[0])[1] }));
     item.setAttribute("role", "option");
-    // On a click the box would lose the focus first, and close the list.
-    item.onmousedown = (event) => (event.preventDefault(), pick(row));
+    // Not onclick, because the box would lose focus first, which closes the list.
+    item.onmousedown = (event) => {
+      event.preventDefault();
+      pick(row);
+    };
     return item;
   }
-  function highlight(place) {
-    active = place;
-    [...list.children].forEach((item, other) => (item.ariaSelected = other === place));
-    input.setAttribute("aria-activedescendant", list.children[place]?.id ?? "");
+  function highlight(index) {
+    active = index;
+    [...list.children].forEach((item, other) => (item.ariaSelected = other === index));
+    input.setAttribute("aria-activedescendant", list.children[index]?.id ?? "");
   }
   return {
     show(found) {
-      rows = found.slice(0, SUGGESTIONS);
+      rows = found.slice(0, MAX_SUGGESTIONS);
       list.replaceChildren(...rows.map(option));
       list.hidden = !rows.length;
       input.ariaExpanded = !list.hidden;
@@ -56,20 +59,20 @@ function suggestionList(input, list, pick) {
 
 function setUpDetail(panel) {
   const field = panel.dataset.choice;
-  const rows = dataIn(panel.querySelector(":scope > script"));
-  const places = new Map(rows.map(([key], place) => [key, place]));
-  const dates = rows.every(([key]) => ISO_DATE.test(key)) ? [...places.keys()].sort() : null;
+  const rows = parseJsonScript(panel.querySelector(":scope > script"));
+  const indices = new Map(rows.map(([key], index) => [key, index]));
+  const dates = rows.every(([key]) => ISO_DATE.test(key)) ? [...indices.keys()].sort() : null;
   const [input, list, alert] = panel.querySelector(".chooser").querySelectorAll("input, ul, p");
   const arrows = panel.querySelectorAll(".chooser button");
-  const neighbour = (arrow) => rows[places.get(chosen.get(field)) + Number(arrow.dataset.step)];
-  const entry = remembered(([key, title]) => searchEntry([key, title ?? ""], dates ? [key] : []));
+  const neighbour = (arrow) => rows[indices.get(chosen.get(field)) + Number(arrow.dataset.step)];
+  const entry = memoize(([key, title]) => searchEntry([key, title ?? ""], dates ? [key] : []));
   const found = () => (input.value.trim() ? search(rows, entry, input.value) : []);
   const suggestions = suggestionList(input, list, ([key]) => choose(field, key));
 
-  // The box never holds one name above the figures of another.
+  // Resets the box to the current choice, so that it never names one thing above another's details.
   function showChoice(message = "") {
     const key = chosen.get(field);
-    input.value = dates && places.has(key) ? dateInWords(key) : key;
+    input.value = dates && indices.has(key) ? formatDate(key) : key;
     alert.textContent = message;
     suggestions.show([]);
   }
@@ -89,7 +92,10 @@ function setUpDetail(panel) {
 
   input.placeholder = dates ? "Type a date" : "Code, city or name";
   input.onfocus = () => input.select();
-  input.oninput = () => ((alert.textContent = ""), suggestions.show(found()));
+  input.oninput = () => {
+    alert.textContent = "";
+    suggestions.show(found());
+  };
   input.onblur = () => {
     if (found().length < 2 && found()[0]?.[0] !== chosen.get(field)) submit();
     else showChoice(alert.textContent);
@@ -97,13 +103,15 @@ function setUpDetail(panel) {
   input.onkeydown = (event) => {
     const steps = { ArrowDown: () => suggestions.move(1), ArrowUp: () => suggestions.move(-1) };
     const act = { Enter: submit, Escape: showChoice, ...steps }[event.key];
-    if (act && !event.isComposing) event.preventDefault(), act();
+    if (!act || event.isComposing) return;
+    event.preventDefault();
+    act();
   };
-  for (const arrow of arrows) arrow.onclick = () => choose(field, neighbour(arrow)[0], { passing: true });
-  offered.set(field, { first: panel.dataset.first, has: (key) => places.has(key), unknown });
-  follow(field, (key) => {
-    if (!places.has(key)) return;
-    describe(panel, rows[places.get(key)]);
+  for (const arrow of arrows) arrow.onclick = () => choose(field, neighbour(arrow)[0], { replace: true });
+  choiceFields.set(field, { first: panel.dataset.first, has: (key) => indices.has(key), unknown });
+  subscribe(field, (key) => {
+    if (!indices.has(key)) return;
+    fillPanel(panel, rows[indices.get(key)]);
     showChoice();
     for (const arrow of arrows) arrow.disabled = !neighbour(arrow);
   });

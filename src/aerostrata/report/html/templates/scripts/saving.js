@@ -1,11 +1,11 @@
-// Charts and tables as files.
+// Downloading charts and tables as files.
 
-// What a spreadsheet would take for the start of a formula.
+// Text that a spreadsheet would run as a formula. It is escaped to prevent CSV injection.
 const FORMULA = /^[=+\-@\t\r]/;
 
 function download(blob, title, format) {
   const stem = title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
-  const link = make("a", { href: URL.createObjectURL(blob), download: `${stem || "table"}.${format}` });
+  const link = createElement("a", { href: URL.createObjectURL(blob), download: `${stem || "table"}.${format}` });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

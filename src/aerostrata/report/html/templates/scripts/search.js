@@ -1,23 +1,23 @@
-// What people type into a search box: words, numbers, codes and dates.
+// Matching the text of a search box against words, numbers, airport codes and dates.
 
 const MONTHS = "January February March April May June July August September October November December";
 const WEEKDAY = /^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
-// "sao" finds "São Paulo", and "1214" finds "1,214".
-function searchable(text) {
+// Normalises text for matching, so that "sao" finds "São Paulo" and "1214" finds "1,214".
+function normalise(text) {
   const bare = text.normalize("NFKD").replace(/\p{M}|\u2060/gu, "");
   return bare.replace(/(?<=\d),(?=\d{3})/g, "").toLowerCase().trim();
 }
 
-function dateInWords(iso) {
+function formatDate(iso) {
   const [year, month, day] = iso.split("-").map(Number);
   return `${day} ${MONTHS.split(" ")[month - 1]} ${year}`;
 }
 
 // The dates that the text may mean, as [year, month, day] with null for a part that it leaves open.
 // "27 Nov", "November 27th, 2013" and "2013-11-27" have one reading; "3/4/2013" has two.
-function readDates(text) {
+function parseDates(text) {
   const pieces = text.replace(/(?<=\d)(st|nd|rd|th)\b/g, "").match(/\d+|[a-z]+/g) ?? [];
   const words = pieces.filter((piece) => /^\D/.test(piece) && !WEEKDAY.test(piece) && piece !== "of");
   const digits = pieces.filter((piece) => /^\d/.test(piece));
@@ -40,27 +40,27 @@ function readDates(text) {
     .map((reading) => [year, ...reading]);
 }
 
-// If the text is an airport's code: its other code, its name and its city.
+// For an airport's code, [its other code, name, city]; for any other text, null.
 const aliasesOf = (text) => (Object.hasOwn(page.aliases, text) ? page.aliases[text] : null);
 
-// What a row can be found by.
+// A row's entry in the search index: its whole cells, all its words, and its dates.
 function searchEntry(texts, dates) {
   const aliases = texts.map(aliasesOf).filter(Boolean);
-  const exact = [...texts, ...aliases.map(([code]) => code)].map(searchable);
+  const exact = [...texts, ...aliases.map(([code]) => code)].map(normalise);
   return {
     exact,
-    words: ` ${[...exact, ...aliases.flat().map(searchable)].join(" ")} `,
+    words: ` ${[...exact, ...aliases.flat().map(normalise)].join(" ")} `,
     dates: dates.map((iso) => iso.split("-").map(Number)),
   };
 }
 
 const [EXACT, WORD_START, ANYWHERE, NO_MATCH] = [0, 1, 2, 3];
 
-// A function from a search entry to how well it matches the text: the lower, the better.
+// Returns a function that scores a search entry against the typed text. Lower is better.
 function matcher(typed) {
-  const text = searchable(typed);
+  const text = normalise(typed);
   const words = text.split(/[\s,]+/);
-  const readings = readDates(text);
+  const readings = parseDates(text);
   const fits = (date) => readings.some((parts) => parts.every((part, i) => part === null || part === date[i]));
   return (entry) => {
     if (readings.length && entry.dates.length) return entry.dates.some(fits) ? EXACT : NO_MATCH;
@@ -80,8 +80,11 @@ function search(items, entryOf, typed) {
     .map(([, item]) => item);
 }
 
-// Entries are made at the first search, and kept.
-function remembered(work) {
-  const known = new Map();
-  return (key) => known.get(key) ?? known.set(key, work(key)).get(key);
+// Caches a function's results, so that each search entry is built once, at the first search.
+function memoize(compute) {
+  const cache = new Map();
+  return (key) => {
+    if (!cache.has(key)) cache.set(key, compute(key));
+    return cache.get(key);
+  };
 }

@@ -1,24 +1,24 @@
-// Tables: filtering, searching, sorting, folding and saving. A row is its number in the table's data,
-// and only the rows on show are made into elements.
+// Tables: filtering, searching, sorting, "show more" and CSV export. A row is represented by its
+// index in the table's data, and only the visible rows become DOM elements.
 
 const MORE_ROWS = 100;
 const [SHORT_TEXT, LONG_TEXT] = [18, 28];
 const collator = new Intl.Collator("en", { numeric: true });
 
-// Columns keep each distinct cell once; `at` says which one a row has.
-const cellOf = (column, part, row) => column[part]?.[column.at[row]] ?? null;
+// Columns are dictionary-encoded: `codes` gives each row's index among the distinct cells.
+const cellOf = (column, part, row) => column[part]?.[column.codes[row]] ?? null;
 const valueOf = (column, row) => cellOf(column, column.values ? "values" : "texts", row);
 
 function cellElement(column, row) {
   const text = cellOf(column, "texts", row) ?? "–";
   const [colour, link, choices] = ["colours", "links", "choices"].map((part) => cellOf(column, part, row));
-  const cell = make("td");
+  const cell = createElement("td");
   if (column.kind === "number") cell.className = "n";
   else if (column.kind === "date" || colour || text.length <= SHORT_TEXT) cell.className = "whole";
   else if (text.length > LONG_TEXT) cell.className = "long";
-  if (colour) cell.appendChild(make("i")).style.setProperty("--group", colour);
+  if (colour) cell.appendChild(createElement("i")).style.setProperty("--group", colour);
   if (choices?.length) cell.append(...choices.map(([key, name]) => choiceLink(column.chooses, key, name)));
-  else if (link) cell.append(make("a", { href: linkedPage(link), textContent: text }));
+  else if (link) cell.append(createElement("a", { href: linkedPage(link), textContent: text }));
   else cell.append(text);
   return cell;
 }
@@ -51,25 +51,25 @@ function linkRows(body, field) {
   };
   body.addEventListener("click", pick);
   body.addEventListener("keydown", (event) => event.key === "Enter" && pick(event));
-  follow(field, (key) => {
+  subscribe(field, (key) => {
     for (const row of body.rows) row.ariaCurrent = row.dataset.key === key ? "true" : null;
   });
 }
 
 function setUpTable(box) {
-  const table = dataIn(box.querySelector("script"));
+  const table = parseJsonScript(box.querySelector("script"));
   const { columns, choice, follows, groups } = table;
   const [input, body, filters, foot] = ["input", "tbody", ".filters", ".table-foot"].map((part) =>
     box.querySelector(part),
   );
   const headings = box.querySelectorAll("th");
-  const entry = remembered((row) => rowEntry(columns, row));
+  const entry = memoize((row) => rowEntry(columns, row));
   let order = null;
   let limit = table.shown;
   let found = [];
 
   function rowElement(row) {
-    const element = make("tr");
+    const element = createElement("tr");
     element.append(...columns.map((column) => cellElement(column, row)));
     const key = choice ? cellOf(choice, "values", row) : null;
     if (key === null) return element;
@@ -77,65 +77,66 @@ function setUpTable(box) {
     return Object.assign(element, { tabIndex: 0, ariaCurrent: key === chosen.get(choice.field) ? "true" : null });
   }
 
-  function only(rows, by) {
+  function filterByChoice(rows, by) {
     const key = by && chosen.get(by.field);
     return key ? rows.filter((row) => cellOf(by, "values", row) === key) : rows;
   }
 
-  function followed() {
+  function followedChoiceText() {
     const key = follows && chosen.get(follows.field);
-    return key && ISO_DATE.test(key) ? dateInWords(key) : key;
+    return key && ISO_DATE.test(key) ? formatDate(key) : key;
   }
 
-  function say(total, shown) {
+  function updateFooter(total, shown) {
     const query = input.value.trim();
-    const limits = [groups && groupInWords(), query && `“${query}”`].filter(Boolean).join(" and ");
+    const criteria = [groups && chosenGroupName(), query && `“${query}”`].filter(Boolean).join(" and ");
     const [some, matching, all] = [shown, found.length, total].map((n) => n.toLocaleString("en"));
-    const count = found.length ? `Showing ${some} of ${matching}` : limits ? "Nothing matches" : "None";
-    const filtered = limits && `filtered to ${limits}, from ${all} in all`;
+    const count = found.length ? `Showing ${some} of ${matching}` : criteria ? "Nothing matches" : "None";
+    const filtered = criteria && `filtered to ${criteria}, from ${all} in all`;
     foot.firstElementChild.textContent = `${[count, filtered].filter(Boolean).join(", ")}.`;
     foot.lastElementChild.hidden = shown === found.length;
-    foot.hidden = !limits && total > 0 && total <= table.shown;
-    const printed = [followed() && `For ${followed()}.`, limits && `Filtered to ${limits}.`];
+    foot.hidden = !criteria && total > 0 && total <= table.shown;
+    const printed = [followedChoiceText() && `For ${followedChoiceText()}.`, criteria && `Filtered to ${criteria}.`];
     filters.cells[0].textContent = printed.filter(Boolean).join(" ");
     filters.hidden = !filters.cells[0].textContent;
   }
 
-  function show() {
-    const rows = only([...Array(table.height).keys()], follows);
+  function render() {
+    const rows = filterByChoice([...Array(table.height).keys()], follows);
     input.hidden = rows.length <= table.shown && !input.value;
-    found = only(rows, groups);
+    found = filterByChoice(rows, groups);
     if (order) found = sortedRows(found, ...order);
     if (input.value.trim()) found = search(found, entry, input.value);
     body.replaceChildren(...found.slice(0, limit).map(rowElement));
-    say(rows.length, body.rows.length);
+    updateFooter(rows.length, body.rows.length);
   }
 
-  headings.forEach((heading, place) => {
+  headings.forEach((heading, index) => {
     heading.onclick = () => {
       const descending = heading.ariaSort ? heading.ariaSort === "ascending" : heading.matches(".n");
       for (const other of headings) other.ariaSort = null;
       heading.ariaSort = descending ? "descending" : "ascending";
-      order = [columns[place], descending ? -1 : 1];
-      show();
+      order = [columns[index], descending ? -1 : 1];
+      render();
     };
   });
-  input.oninput = show;
+  input.oninput = render;
   foot.lastElementChild.onclick = () => {
     limit += Math.max(MORE_ROWS, limit);
-    show();
+    render();
   };
   box.querySelector(".save button").onclick = () => {
     const rows = found.map((row) => columns.map((column) => valueOf(column, row)));
     const title = (box.querySelector("h3") ?? box.closest("section").querySelector("h2")).textContent;
-    const name = [title, followed(), groups && groupInWords(), input.value].filter(Boolean).join(" ");
+    const name = [title, followedChoiceText(), groups && chosenGroupName(), input.value].filter(Boolean).join(" ");
     download(csvFile([columns.map((column) => column.title), ...rows]), name, "csv");
   };
   if (choice) linkRows(body, choice.field);
-  for (const by of [follows, groups]) if (by) follow(by.field, show);
-  // On a page with no panel for it, the choice still starts somewhere and lives in the address.
-  if (follows && !offered.has(follows.field)) offered.set(follows.field, { first: follows.first, has: () => true });
-  show();
+  for (const by of [follows, groups]) if (by) subscribe(by.field, render);
+  // If no detail panel registers this choice, do it here, so that it has a default and is in the
+  // URL.
+  if (follows && !choiceFields.has(follows.field)) choiceFields.set(follows.field, { first: follows.first, has: () => true });
+  render();
 }
 
 document.querySelectorAll(".table").forEach(setUpTable);
