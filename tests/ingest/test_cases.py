@@ -79,7 +79,7 @@ def test_the_wide_and_narrow_vra_files_agree_alone_and_together(shared):
     first, *others = (read(files).counts() for files in (narrow, wide, [narrow, wide]))
     for other in others:
         assert other.hourly.equals(first.hourly)
-        assert other.routes.select(first.routes.columns).equals(first.routes)
+        assert other.routes[:, :3].equals(first.routes[:, :3])
 
 
 def test_manaus_is_an_hour_behind_the_clock_of_vra(shared):

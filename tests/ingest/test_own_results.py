@@ -7,6 +7,7 @@ import pytest
 
 from aerostrata import InputError, design_days
 from aerostrata.days.similar import similar_days
+from aerostrata.ingest.layouts.results import result_table
 from aerostrata.report.save import save
 from aerostrata.traffic import read
 from tests.traffic.coverage.test_days import log
@@ -99,6 +100,8 @@ def test_our_results_in_a_folder_of_flights_are_passed_over(tmp_path):
         "compare ROUTES ROUTES",
         "closure ROUTES --airport ATL",
         "closure ROUTES",
+        "review FLIGHTS --airport JFK --date 2013-03-08",
+        "trend sample:network_2024_simulated",
         "hubs sample:network_2024_simulated --to 2024-04-03",
     ],
 )
@@ -116,6 +119,9 @@ def test_each_table_is_traffic_or_is_named(cli, tmp_path, command):
     assert tables
     for path in tables:
         written = pl.read_csv(path, infer_schema_length=None)
+        line = f"{path.stem},no,{' '.join(written.columns)}"
+        declared = path.stem in {"hourly", *HOLD_ROUTES} or result_table(written.columns)
+        assert declared, f"Add this line to the analysis's result_tables.csv: {line}"
         if path.stem in HOLD_TRAFFIC:
             found = read(path).airports()["departures"].sum()
             assert found == pytest.approx(written["departures"].sum())
@@ -144,3 +150,12 @@ def test_every_file_of_a_folder_of_results_counts_once(tmp_path):
 def test_a_folder_of_design_days_is_its_calendar(tmp_path):
     save(design_days(read(log())), tmp_path, report=False)
     assert [source.name for source in read(tmp_path).audit.sources] == ["calendar.csv"]
+
+
+def test_a_users_table_that_starts_like_one_of_ours_is_read(reads):
+    traffic = reads("""
+        airport,type,direction,hour,date,flights
+        FRA,IFR,arrival,8,2024-05-13,30
+        FRA,IFR,departure,8,2024-05-13,31
+    """)
+    assert traffic.airports().select("arrivals", "departures").row(0) == (30, 31)

@@ -205,10 +205,22 @@ class Traffic:
         table = table.select(pl.col("airport").cast(pl.String), *AMOUNTS, "seen_in_part")
         return table.sort("movements", "airport", descending=[True, False])
 
+    def seen_in_part(self, airports: pl.Series) -> list[str]:
+        """Of a network's airports, those of which the data has only some flights.
+
+        They are the ones that `airports` marks, and the far ends that a log names but never times.
+        """
+        timed = self.airports()
+        untimed = airports.filter(~airports.is_in(timed["airport"].implode()))
+        if 0 < len(untimed) < len(airports) / 2:
+            # This is no log, so an airport that cannot be placed lacks only its time zone.
+            untimed = self.places.lookup(untimed).drop_nulls("lat")["code"]
+        return sorted({*timed.filter("seen_in_part")["airport"], *untimed} & set(airports))
+
     def detail(self, airport: str) -> Detail:
         """The finest bin, the directions and the kinds of time that the data has of an airport."""
         (code,) = self._timed([airport]) or ()
-        return self._store.details[code]
+        return replace(self._store.details[code], minutes=self._resolution(code))
 
     def movements(
         self, airports: Codes = None, *, minutes: int = 60, basis: Basis | None = None
@@ -226,7 +238,7 @@ class Traffic:
                 setting="minutes",
             )
         for code in self._store.details if codes is None else codes:
-            if minutes % (finest := self._store.details[code].minutes):
+            if minutes % (finest := self._resolution(code)):
                 by = "day" if finest == DAY else f"{finest} minutes"
                 raise InputError(
                     f"{code} is counted by {by}, which cannot give bins of {minutes} minutes.",
@@ -357,7 +369,7 @@ class Traffic:
         loading.refuse_unused()
         provenance = Provenance("counts", self.options | loading.options, audit=self.audit)
         rows = self.dropped() if dropped else None
-        counts = count(self._store, self._window, self.routes, rows, provenance)
+        counts = count(self._store, self._window, self.seen_in_part, rows, provenance)
         if flights:
             counts = replace(counts, export=self._export())
         # A list of routes has no hours, and is in a unit already if it has the column.
@@ -372,6 +384,16 @@ class Traffic:
 
     def __repr__(self) -> str:
         return f"Traffic({self.audit.used:,} rows used, {self.airports().height:,} airports)"
+
+    def _resolution(self, airport: str) -> int:
+        """The widest bin on the dates kept, in minutes. Other dates may have coarser counts."""
+        store, minutes = self._store, self._store.details[airport].minutes
+        if store.counts is None or self._window == DateRange():
+            return minutes
+        widths = self._window.kept(store.counts.rows, pl.col("day")).filter(airport=airport)
+        flights = store.flights.plans.values() if store.flights else ()
+        found = [*widths["minutes"].unique(), *(1 if plan.timed else DAY for plan in flights)]
+        return min(max(found, default=minutes), minutes)
 
     def _bins(self, airports: Airports, minutes: int, basis: Basis | None) -> pl.DataFrame:
         bins = self._window.kept(self._store.bins(airports, minutes, basis), pl.col("time") // DAY)

@@ -30,7 +30,10 @@ def test_counts_writes_its_tables_and_its_audit(cli, write, tmp_path):
         "PEK,2023-03-14,8,0,1,whole",
         "PEK,2023-03-16,8,0,1,whole",
     ]
-    assert routes == ["origin,destination,flights", "PEK,SHA,2"]
+    assert routes == [
+        "origin,destination,flights,origin_seen_in_part,destination_seen_in_part",
+        "PEK,SHA,2,false,true",
+    ]
     assert dropped == [
         "file,line,reason,row",
         'log.csv,4,cancelled,"\'=ZZ2,PEK,SHA,2023-03-14 09:10,cancelled"',

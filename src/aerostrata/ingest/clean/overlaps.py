@@ -8,7 +8,9 @@ import polars as pl
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.words import counted
+from aerostrata.ingest.clean.precedence import unless_flown, without_coarser, without_results
 from aerostrata.ingest.clean.reconcile import clock_zone
+from aerostrata.ingest.clean.spill import spill_days
 from aerostrata.ingest.mapping.plan import Plan
 from aerostrata.ingest.records.batch import USED, Batch, Reason, dropping
 from aerostrata.ingest.records.counts import AMOUNTS, bin_key
@@ -18,9 +20,11 @@ from aerostrata.ingest.values.series import categories
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.ingest.values.zones import Clocks
 
+# The source number that stands for all the flights.
+FLIGHTS = -1
 _DAY = (pl.col("time") // DAY).alias("day")
 _SIDES = [pl.col(side).is_not_null().alias(f"has {side}") for side in ("arrivals", "departures")]
-_SAME_BIN = ("airport", "time", USED, "has arrivals", "has departures")
+_SAME_BIN = ("airport", "time", "spill", USED, "has arrivals", "has departures")
 # Two exports of the same counts differ in a few bins at most.
 _CONFLICTS = 10
 
@@ -30,8 +34,13 @@ def count_rows(
     plans: Mapping[int, Plan],
     facts: Sequence[Facts],
     gazetteer: Gazetteer,
+    flown: pl.DataFrame | None,
 ) -> tuple[pl.DataFrame, list[str]]:
-    """All rows with the width of their bin, and a reason on those that count again."""
+    """All rows with the width of their bin, and a reason on those that count again.
+
+    `flown` has the hourly bins of any flights that were read too, as `precedence` describes them.
+    A row's `adds` says that the flights of its airport and day count as well.
+    """
     parts: dict[int, list[pl.DataFrame]] = {}
     for n, batch in enumerate(batches):
         source = batch.key[0]
@@ -40,12 +49,20 @@ def count_rows(
     sized = [_sized(pl.concat(rows), plans[n], facts[n], notes) for n, rows in parts.items()]
     rows = pl.concat(sized)
     total = pl.when(pl.coalesce(AMOUNTS[:2]).is_not_null()).then(pl.sum_horizontal(AMOUNTS[:2]))
-    rows = rows.with_columns(movements=total.otherwise("movements").fill_null(0))
+    rows = rows.with_columns(_DAY, movements=total.otherwise("movements").fill_null(0))
+    rows = without_results(rows, plans, notes, flights=flown is not None)
+    rows = rows.with_columns(spill=False, adds=False)
+    several = len(sized) > 1 or flown is not None
+    if several:
+        flown = rows.clear() if flown is None else flown
+        rows = unless_flown(_with_spill(without_coarser(rows, flown, notes), flown), flown)
     used = rows.filter(USED)
     if used["minutes"].n_unique() > 1 or len(sized) > 1:
         rows = _best_of_each_day(rows)
     if len(sized) > 1 or used.select(bin_key("start").n_unique()).item() < used.height:
         rows = _once_a_bin(_once_a_row(rows.with_columns(*_SIDES), gazetteer, notes), plans, notes)
+    if several:
+        rows = rows.with_columns(coverage=pl.coalesce("joint coverage", "coverage"))
     return rows, notes
 
 
@@ -79,9 +96,25 @@ def _sized(rows: pl.DataFrame, plan: Plan, facts: Facts, notes: list[str]) -> pl
     return rows.with_columns(minutes=minutes, zone=pl.lit(zone, pl.String))
 
 
+def _with_spill(rows: pl.DataFrame, flown: pl.DataFrame) -> pl.DataFrame:
+    """Mark the rows that add to another source's day, and give that day's joint coverage."""
+    columns = ["source", "airport", "seen_in_part", "day", "time", "coverage", *AMOUNTS]
+    bins = pl.concat(
+        (table.select(columns) for table in (rows.filter(USED), flown)), how="vertical_relaxed"
+    )
+    found = spill_days(bins if bins["coverage"].eq("partial").any() else bins.clear())
+    keys = ["source", "airport", "day"]
+    days = found.group_by(keys[1:]).agg(
+        pl.max("coverage").alias("joint coverage"), flights=(pl.col("source") == FLIGHTS).any()
+    )
+    spill = pl.struct(keys).is_in(found.select(keys).to_struct().implode())
+    rows = rows.join(days, keys[1:], "left", maintain_order="left")
+    return rows.with_columns(spill=spill, adds=spill | pl.col("flights").fill_null(False))
+
+
 def _best_of_each_day(rows: pl.DataFrame) -> pl.DataFrame:
     """Of one airport's day: a whole count before a part, a fine one before a coarse one."""
-    day = ("airport", _DAY, USED)
+    day = ("airport", "day", "spill", USED)
     whole = pl.col("coverage").to_physical().fill_null(2).cast(pl.Int32) - 2 * pl.col(
         "seen_in_part"
     )

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import polars as pl
 
+from aerostrata.ingest.layouts.own import WEIGHTS
 from aerostrata.ingest.records.batch import ENDS, USED, Batch, Reason, Status, dropping
-from aerostrata.ingest.records.routes import WEIGHTS
 
 # Up to this share of a list of pairs may be there twice by mistake.
 _SLIPS = 0.1

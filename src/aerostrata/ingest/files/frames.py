@@ -12,6 +12,7 @@ import polars as pl
 import polars.selectors as cs
 
 from aerostrata.core.errors import InputError
+from aerostrata.ingest.files import checksum
 from aerostrata.ingest.files.sheet import HEAD_ROWS, Body, Piece, Row, Sheet
 from aerostrata.ingest.files.streams import Stream
 
@@ -84,6 +85,8 @@ def parquet_sheet(stream: Stream) -> Sheet:
         height = rows.select(pl.len()).collect().item()
         with stream.stored() if stream.is_plain_file() else io.BytesIO(stream.whole()) as file:
             metadata = pl.read_parquet_metadata(file)
+        if checksum.KEY in metadata:
+            checksum.check_unchanged(stream.whole(), metadata[checksum.KEY])
         return replace(_named_columns(_plain(rows), height), metadata=metadata)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
+from aerostrata.ingest.files import checksum
 from aerostrata.ingest.files.sheet import Body, Sheet
 from aerostrata.ingest.flight_file.columns import FURTHER, LOCAL_TIMES, SCHEMA
 from aerostrata.ingest.flight_file.manifest import Manifest
@@ -21,9 +22,13 @@ _NEEDED = {
 
 @dataclass(frozen=True)
 class FlightFile(Layout):
-    """There is no `manifest` once another program has written the table again."""
+    """There is no `manifest` once another program has written the table again.
+
+    A file that an earlier release wrote has a manifest, but is not `checksummed`.
+    """
 
     manifest: Manifest | None = None
+    checksummed: bool = False
 
 
 def is_flight_file(sheet: Sheet) -> bool:
@@ -50,6 +55,7 @@ def plan_flight_file(name: str, sheet: Sheet, options: Options) -> tuple[Plan, B
         marks="local_departure",
         times="gate" if manifest and manifest.at_gate else "as written",
         manifest=manifest,
+        checksummed=checksum.KEY in sheet.metadata,
     )
     instants = [n for n, column in enumerate(header) if SCHEMA.get(column) == SCHEMA["takeoff"]]
     timed = any(row[n] for row in sheet.head[1:] for n in instants if n < len(row))

@@ -1,6 +1,6 @@
 """A block of our own flight table as a batch. Its times are resolved already."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import polars as pl
@@ -34,7 +34,7 @@ from aerostrata.ingest.records.endpoints import Gazetteer, coded, endpoints
 from aerostrata.ingest.records.facts import Facts
 from aerostrata.ingest.records.flights.diversions import OF_THE_FLIGHT, with_stops
 from aerostrata.ingest.records.flights.particulars import from_fleet
-from aerostrata.ingest.records.schemas import FLIGHTS, PARTICULARS
+from aerostrata.ingest.records.schemas import ACTUAL_INSTANTS, FLIGHTS, PARTICULARS
 from aerostrata.ingest.records.services import SERVICES, service_of
 from aerostrata.ingest.values.numbers import numbers
 from aerostrata.ingest.values.series import either, only
@@ -50,6 +50,15 @@ _JUDGED = (
     (Status.FLOWN, Reason.NOT_FLOWN),
 )
 _TYPES = {**FLIGHTS.always, **FLIGHTS.optional}
+# For each local time, the UTC instants that it may be made from, the preferred one first.
+_INSTANTS_OF = {
+    **{time: (f"utc_{time}",) for time in SCHEDULED},
+    "departure": ("utc_takeoff", "utc_actual_departure"),
+    "arrival": ("utc_landing", "utc_actual_arrival"),
+}
+_DAYS_FROM_DATE = 3
+# Merging the duplicates of a source with mistyped dates can leave a few rows inconsistent.
+_SLIPS = 2
 
 
 def read_flight_file(
@@ -59,11 +68,15 @@ def read_flight_file(
     assert isinstance(layout, FlightFile)
     # Flights that are as we wrote them need their names only to be told from another file's.
     named = set() if alone and layout.manifest else {"number", "registration"}
+    unverified = layout.manifest and not layout.checksummed
+    named |= set(ACTUAL_INSTANTS if unverified else ())
     needless = set() if in_full or not layout.manifest else PARTICULARS.keys() - named
     wanted = {f: p for f, p in plan.positions.items() if IN_BATCH.get(f, f) not in needless}
     cells = Cells(block, replace(plan, positions=wanted))
     try:
         rows = _rows(cells)
+        if unverified:
+            _check_times_agree(rows)
         rows = rows if layout.manifest else _retimed(rows, gazetteer)
         facts = _facts(rows, layout)
         further = list(_further_rows(rows, cells.table))
@@ -123,14 +136,29 @@ def _typed(cells: pl.Series, name: str, order: str | None) -> pl.Series:
     return (cells if cells.dtype == dtype else numbers([cells])[0]).cast(_TYPES[name], strict=False)
 
 
+def _check_times_agree(rows: pl.DataFrame) -> None:
+    """With no checksum, damage shows where a flight's date, local times and UTC times disagree."""
+
+    def far(time: str, others: Iterable[str], minutes: int) -> pl.Expr:
+        gaps = [(pl.col(time) - pl.col(other)).abs() for other in others if other in rows]
+        return pl.min_horizontal(*gaps, pl.lit(None, pl.Int32)) > minutes
+
+    wrong = [far(time, instants, DAY) for time, instants in _INSTANTS_OF.items()]
+    wrong.append(far("start", _INSTANTS_OF, _DAYS_FROM_DATE * DAY))
+    if rows.select(pl.any_horizontal(wrong).sum()).item() > _SLIPS:
+        raise InputError(
+            "it is damaged: its flights' dates, local times and UTC times disagree.",
+            "Copy it again, or write it again from its sources.",
+        )
+
+
 def _retimed(rows: pl.DataFrame, gazetteer: Gazetteer) -> pl.DataFrame:
     """Another program has written the table. If it moved a flight, it did so in UTC."""
     ends = endpoints([rows[end] for end in ENDS], gazetteer)
-    counted = (("takeoff", "actual_departure"), ("landing", "actual_arrival"))
     times = {}
-    for end, planned, actual, instants in zip(ends, SCHEDULED, ACTUAL, counted, strict=True):
-        for time, names in ((planned, (planned,)), (actual, instants)):
-            known = [rows[f"utc_{name}"] for name in names if f"utc_{name}" in rows]
+    for end, *local in zip(ends, SCHEDULED, ACTUAL, strict=True):
+        for time in local:
+            known = [rows[name] for name in _INSTANTS_OF[time] if name in rows]
             utc = only(end.placed, either(rows[time].clear(rows.height), *known))
             times[time] = either(end.clocks.to_local(utc), rows[time])
     flew = pl.col("reason") == Reason.USED

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from aerostrata.ingest.layouts import bts
+from aerostrata.ingest.layouts import bts, own
 from aerostrata.ingest.layouts.layout import Layout
 
 VRA = Layout(
@@ -173,6 +173,9 @@ SSIM = Layout(
 )
 
 PUBLISHED_LAYOUTS = (
+    own.HOURLY,
+    own.HOURLY_IN_UNITS,
+    own.ROUTES,
     SSIM,
     bts.TICKETS,
     bts.T100,

@@ -22,6 +22,8 @@ class Reason(StrEnum):
     DUPLICATE = "duplicate"
     CODESHARE = "codeshare duplicate"
     COUNTED = "day counted from another table"
+    COARSER = "daily total beside hours"
+    RESULT = "result of an analysis"
     NO_AIRPORT = "no airport"
     NO_ZONE = "unknown time zone"
     NO_DIRECTION = "neither arrival nor departure"

@@ -8,6 +8,7 @@ import polars as pl
 
 from aerostrata.ingest import limits
 from aerostrata.ingest.files.sheet import Block
+from aerostrata.ingest.layouts.own import ENDS_IN_PART, SERVICE_WEIGHTS, WEIGHTS
 from aerostrata.ingest.mapping.direction import inbound, with_both_ends
 from aerostrata.ingest.mapping.plan import Plan
 from aerostrata.ingest.mapping.vocabulary.words import has_stops
@@ -24,20 +25,20 @@ from aerostrata.ingest.records.carriers import ANY_OPERATOR, carrier_and_flight,
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Gazetteer, coded
 from aerostrata.ingest.records.flights.flags import read_cancelled, read_surface
-from aerostrata.ingest.records.services import services
+from aerostrata.ingest.records.services import SERVICES, services
 from aerostrata.ingest.reshape.schedules.weekdays import is_flags, weekdays
 from aerostrata.ingest.values.series import distinct
 from aerostrata.ingest.values.stamps import days_from_parts
-from aerostrata.ingest.values.words import each, tidy
+from aerostrata.ingest.values.words import YES, each, says, tidy
 
-WEIGHTS = ("flights", "seats", "passengers")
 _LEG = {"from": pl.String(), "to": pl.String(), "through": pl.Boolean()}
 
 
 def read_routes(block: Block, plan: Plan, gazetteer: Gazetteer) -> Batch:
     cells, digest, ragged = whole_rows(block, plan)
     written, arrives = cells.table, _make_two_ended(cells)
-    weights, garbled = read_amounts(cells, WEIGHTS)
+    parts = [name for name in SERVICE_WEIGHTS.values() if name in cells]
+    weights, garbled = read_amounts(cells, [*WEIGHTS, *parts])
     if "weekdays" in cells and "flights" not in cells:
         days = partial(_days_a_week, flags=is_flags([*map(tidy, distinct(cells["weekdays"])[0])]))
         weights["flights"] = each(cells["weekdays"], days, pl.Float64)
@@ -53,6 +54,8 @@ def read_routes(block: Block, plan: Plan, gazetteer: Gazetteer) -> Batch:
         | {"shared": (operator == ANY_OPERATOR).fill_null(False)}
         | _dates(cells)
         | weights
+        | {end: says(cells[end], YES) for end in ENDS_IN_PART if end in cells}
+        | ({"services": cells["services"].cast(pl.String)} if "services" in cells else {})
         | ({} if arrives is None else {"inbound": arrives})
     )
     totals = beside_parts(cells.means("part", "total"), rows.select("legs", "first_day"))
@@ -70,6 +73,7 @@ def read_routes(block: Block, plan: Plan, gazetteer: Gazetteer) -> Batch:
         )
     )
     rows = flag_non_data_rows(rows, written, plan.headers(), cells.nothing.is_null())
+    rows = _by_service(rows) if "services" in rows else rows.drop(parts)
     rows = rows.explode("legs", empty_as_null=True).unnest("legs")
     origin, destination = coded([rows["from"], rows["to"]], gazetteer.places.names)
     lost = (pl.col("reason") == Reason.USED) & (origin.is_null() | destination.is_null())
@@ -83,6 +87,27 @@ def read_routes(block: Block, plan: Plan, gazetteer: Gazetteer) -> Batch:
         reason=pl.when(lost).then(first_reason((lost, Reason.NO_AIRPORT))).otherwise("reason"),
     )
     return Batch(rows.drop(*_LEG), cells.lines)
+
+
+def _by_service(rows: pl.DataFrame) -> pl.DataFrame:
+    """A row for each of the `services` of a route in our own table, with its part of the weights.
+
+    What cargo and other services leave of a weight is that of passenger or unknown services.
+    """
+    rows = rows.with_columns(service=pl.col("services").str.split(" "))
+    rows = rows.explode("service", empty_as_null=True)
+    service = pl.col("service")
+    for weight in WEIGHTS:
+        names = {kind: name for (kind, of), name in SERVICE_WEIGHTS.items() if of == weight}
+        parts = {
+            kind: pl.col(n) if n in rows else pl.lit(None, pl.Float64) for kind, n in names.items()
+        }
+        amount = pl.col(weight) - pl.sum_horizontal(0, *parts.values())
+        for kind, part in parts.items():
+            amount = pl.when(service == kind).then(part).otherwise(amount)
+        rows = rows.with_columns(amount.cast(pl.Float64).alias(weight))
+    rows = rows.with_columns(service.cast(SERVICES, strict=False))
+    return rows.drop("services", *SERVICE_WEIGHTS.values(), strict=False)
 
 
 def _make_two_ended(cells: Cells) -> pl.Series | None:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from aerostrata.ingest.layouts.own import ENDS_IN_PART
+
 Types = Mapping[str, type[pl.DataType]]
 
 DELAY_CAUSES = tuple(
@@ -99,5 +101,10 @@ ROUTES = RowSchema(
         "shared": pl.Boolean,  # marked as a codeshare
         "cells": pl.UInt64,
     },
-    {**_WANTED, **_SERVICE, "inbound": pl.Boolean},  # true if the destination reported the row
+    {
+        **_WANTED,
+        **_SERVICE,
+        "inbound": pl.Boolean,  # true if the destination reported the row
+        **dict.fromkeys(ENDS_IN_PART, pl.Boolean),  # as our own routes.csv states them
+    },
 )

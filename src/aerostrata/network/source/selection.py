@@ -165,7 +165,7 @@ def select_network(
         options["service"] = ["passenger"]
         routes = slices.passenger_services(routes, places, options["country"], notes)
     network = network_of_routes(routes, places, options)
-    in_part = _seen_in_part(traffic, places).replace(network.merged)
+    in_part = (network.merged.get(code, code) for code in traffic.seen_in_part(places["airport"]))
     network = replace(
         network,
         # One flight on each route is a true count where single flights were read.
@@ -188,18 +188,6 @@ def _routes(
 
 def _of_service(routes: pl.DataFrame, options: dict[str, Any]) -> pl.DataFrame:
     return routes.filter(SERVICE.is_in(options["service"])) if options["service"] else routes
-
-
-def _seen_in_part(traffic: Traffic, places: pl.DataFrame) -> pl.Series:
-    """Those that the traffic marks, and those that a log names but never times.
-
-    Outside a log, an unknown airport is untimed only for want of a time zone.
-    """
-    counted = traffic.airports()
-    untimed = places.join(counted, "airport", "anti")
-    if untimed.height < places.height / 2:
-        untimed = untimed.drop_nulls("lat")
-    return pl.concat([counted.filter("seen_in_part")["airport"], untimed["airport"]])
 
 
 def _files(audit: Audit) -> str:

@@ -42,7 +42,9 @@ def _times(
     told, schedules = set(), []
     for source, found, known in zip(audit.sources, planned, facts, strict=True):
         layout = found.plan.layout
-        if layout.kind == "routes" or (layout.kind == "counts" and found.plan.timed):
+        if layout.kind == "routes" or (
+            layout.kind == "counts" and (found.plan.timed or not source.used)
+        ):
             continue
         if not found.plan.timed:
             told.add("There are dates but no times, so only daily totals are known.")

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import polars as pl
 
-from aerostrata.ingest.clean.overlaps import as_batches, count_rows
+from aerostrata.ingest.clean.overlaps import FLIGHTS, as_batches, count_rows
 from aerostrata.ingest.clean.reconcile import Reconciled
 from aerostrata.ingest.clean.route_lists import cleaned_lists
 from aerostrata.ingest.flight_file.layout import manifest_of
 from aerostrata.ingest.mapping.plan import Plan
-from aerostrata.ingest.records.batch import USED, Batch, Reason, dropping
+from aerostrata.ingest.records.batch import USED, Batch, Reason
+from aerostrata.ingest.records.counts import AMOUNTS
 from aerostrata.ingest.records.endpoints import Gazetteer
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.traffic.coverage import scope
@@ -40,8 +41,7 @@ def build_store(
     told: list[str] = []
     if counts:
         batches = list(reconciled.partitions.of(list(counts)).each(_itself))
-        rows, told = count_rows(batches, counts, reconciled.facts, gazetteer)
-        rows = _unless_flown(rows, store) if flight_store and store.basis == "actual" else rows
+        rows, told = count_rows(batches, counts, reconciled.facts, gazetteer, _flown_hours(store))
         flawed = rows.filter("flawed", pl.col("reason").is_in(_HOLES)).drop_nulls(
             ["airport", "time"]
         )
@@ -49,7 +49,9 @@ def build_store(
         unknown = unknown_days(rows.filter(USED), blanks)
         flawed = pl.concat([flawed.select(unknown.columns), unknown])
         gathered += as_batches(rows, batches)
-        store = replace(store, counts=CountStore(rows.filter(USED), flawed), _bins={})
+        used = rows.filter(USED)
+        if used.height or not flights:
+            store = replace(store, counts=CountStore(used, flawed), _bins={})
     if routes:
         batches = list(reconciled.partitions.of(list(routes)).each(_itself))
         lists = cleaned_lists(
@@ -86,11 +88,14 @@ def _flight_store(
     return FlightStore(partitions, codes, plans, facts, families, routes, unplaced, given, beyond)
 
 
-def _unless_flown(rows: pl.DataFrame, store: TrafficStore) -> pl.DataFrame:
-    """Where the flights themselves give an airport's whole day, a count of it is not added."""
-    full = [airport for airport, detail in store.details.items() if not detail.seen_in_part]
-    days = store.coverage(tuple(full), None).filter(coverage="whole")
-    day = pl.struct("airport", day=pl.col("time") // DAY)
-    return dropping(
-        rows, day.is_in(days.select("airport", "day").to_struct().implode()), Reason.COUNTED
-    )
+def _flown_hours(store: TrafficStore) -> pl.DataFrame | None:
+    """The flights' actual movements as the rows of a count table, which they are compared with."""
+    if store.flights is None:
+        return None
+    days = store.coverage(None, None).filter(pl.col("coverage") != "missing")
+    # A schedule has no actual movements to compare.
+    days = days if store.basis == "actual" else days.clear()
+    bins = store.bins(None, 60, None).with_columns(day=pl.col("time") // DAY)
+    airports = store.totals.select("airport", "seen_in_part", "minutes")
+    rows = days.join(bins, ["airport", "day"], "left").join(airports, "airport")
+    return rows.with_columns(pl.col(AMOUNTS).fill_null(0), source=FLIGHTS)

@@ -13,8 +13,6 @@ from aerostrata.ingest.values.tally import Tally, summed
 from aerostrata.traffic.coverage.extent import extent, fewest_dates
 from aerostrata.traffic.coverage.grid import PARTIAL, AirportDays, States
 
-_DAY = (pl.col("time") // DAY).alias("day")
-
 
 @dataclass(frozen=True)
 class CountStore:
@@ -35,11 +33,16 @@ class CountStore:
 
     @cached_property
     def span(self) -> range:
-        days = self.rows.select(_DAY).to_series()
+        days = self.rows["day"]
         return range(days.min(), days.max() + 1) if len(days) else range(0)  # type: ignore[arg-type, operator]
 
     def days(self) -> pl.DataFrame:
-        return self.rows.select("airport", _DAY).unique()
+        """The airport-days that the counts give in place of any flights."""
+        return self.rows.filter(~pl.col("adds")).select("airport", "day").unique()
+
+    def daily(self) -> pl.DataFrame:
+        """The airport-days that have only a total."""
+        return self.rows.filter(minutes=DAY).select("airport", "day").unique()
 
     def bins(self, airports: Collection[str] | None, minutes: int) -> pl.DataFrame:
         rows = self._of(airports).select("airport", pl.col("time") // minutes * minutes, *AMOUNTS)

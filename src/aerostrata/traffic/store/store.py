@@ -10,6 +10,7 @@ import polars as pl
 
 from aerostrata.core.errors import InputError
 from aerostrata.ingest import limits
+from aerostrata.ingest.layouts.own import ENDS_IN_PART
 from aerostrata.ingest.records.batch import ACTUAL, ENDS, PLANNED, Batch
 from aerostrata.ingest.records.counts import AMOUNTS
 from aerostrata.ingest.records.endpoints import Gazetteer
@@ -71,7 +72,14 @@ class TrafficStore:
         """The airports that route lists see only in part."""
         if self.unfiltered or self.lists is None:
             return self.unfiltered.foreign if self.unfiltered else []
-        return foreign_airports(self.lists, self.gazetteer.places, self.country)
+        if not set(ENDS_IN_PART) <= set(self.lists.columns):
+            return foreign_airports(self.lists, self.gazetteer.places, self.country)
+        stated = pl.concat(
+            self.lists.select(airport=end, in_part=mark)
+            for end, mark in zip(ENDS, ENDS_IN_PART, strict=True)
+        )
+        airports = stated.group_by("airport").agg(pl.col("in_part").min())
+        return sorted(airports.filter("in_part")["airport"])
 
     @cached_property
     def services(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ import polars as pl
 
 from aerostrata.core.provenance import Provenance
 from aerostrata.ingest.flight_file.layout import FILE_NAME
+from aerostrata.ingest.records.batch import ENDS
 from aerostrata.ingest.records.counts import AMOUNTS, COVERAGE, bin_key
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.ingest.values.tally import Ints
@@ -19,6 +20,7 @@ from aerostrata.traffic.execution.threads import Threads
 from aerostrata.traffic.store.counts import added_up
 from aerostrata.traffic.store.store import TrafficStore
 from aerostrata.traffic.tables.export import FlightExport
+from aerostrata.traffic.tables.route_file import route_file, routes_by_service
 from aerostrata.traffic.tables.units import Estimate, unit_summary
 
 _DAYS_AT_ONCE = 20_000
@@ -42,6 +44,7 @@ class Counts:
     direction, and `seen_in_part`.
 
     `routes`: origin, destination and flights, then seats and passengers where they are known.
+    Further columns keep each route's kinds of service, and the airports that are seen in part.
     `gaps`: the dates that no airport has whole, as first, last and coverage.
     `dropped`: file, line, reason and row, if asked for.
 
@@ -99,20 +102,21 @@ class Counts:
 def count(
     store: TrafficStore,
     window: DateRange,
-    routes: Callable[[], pl.DataFrame],
+    seen_in_part: Callable[[pl.Series], list[str]],
     dropped: pl.DataFrame | None,
     provenance: Provenance,
 ) -> Counts:
     # Each of these has steps that only one core can take, so they are made side by side.
     with ThreadPoolExecutor(1) as beside:
         extents = beside.submit(dates_flown, store, window)
-        making = beside.submit(routes)
+        making = beside.submit(routes_by_service, store, window)
         if store.details:
             store.bins(None, 60, None)
         extents.result()
         hourly, found = _hours_and_gaps(store, window)
         table = making.result()
-    table = table.drop(name for name in ("seats", "passengers") if not table[name].count())
+    in_part = seen_in_part(pl.concat(table[end] for end in ENDS).unique())
+    table = route_file(table, in_part, store.gazetteer.places)
     return Counts(hourly, table, found, dropped, provenance)
 
 
@@ -132,16 +136,15 @@ def _hourly(store: TrafficStore, bins: pl.DataFrame, days: pl.DataFrame) -> pl.D
     def those(names: list[str]) -> pl.Expr:
         return pl.col("airport").is_in(names)
 
-    details = store.details.items()
-    daily = [airport for airport, detail in details if detail.minutes > 60]
-    if daily:
-        midnight = pl.when(those(daily)).then(pl.col("time") // DAY * DAY).otherwise("time")
+    daily = _has_no_hours(store)
+    if daily is not None:
+        midnight = pl.when(daily).then(pl.col("time") // DAY * DAY).otherwise("time")
         bins = added_up(bins.with_columns(time=midnight))
     hour = pl.col("time") % DAY // 60
     columns = {
         "airport": pl.col("airport").cast(pl.String),
         "date": (pl.col("time") // DAY).cast(pl.Date),
-        "hour": pl.when(~those(daily)).then(hour) if daily else hour,
+        "hour": hour if daily is None else pl.when(~daily).then(hour),
         **{side: pl.col(side) for side in AMOUNTS[:2]},
         "coverage": pl.col("coverage"),
     }
@@ -155,6 +158,18 @@ def _hourly(store: TrafficStore, bins: pl.DataFrame, days: pl.DataFrame) -> pl.D
     return pl.concat(
         Threads().fetch(lambda part: _with_coverage(*part).select(**columns), _in_parts(bins, days))
     )
+
+
+def _has_no_hours(store: TrafficStore) -> pl.Expr | None:
+    """Which bins stand for a whole day, if any do. An airport may have hours on some days only."""
+    airports = [airport for airport, detail in store.details.items() if detail.minutes > 60]
+    if not airports:
+        return None
+    flights = store.flights.plans.values() if store.flights else ()
+    if store.counts is None or not all(plan.timed for plan in flights):
+        return pl.col("airport").is_in(airports)
+    day = pl.struct("airport", day=pl.col("time") // DAY)
+    return day.is_in(store.counts.daily().to_struct().implode())
 
 
 def _in_parts(

@@ -1,12 +1,12 @@
 """`flights.parquet`: the flight table with all that is needed to give the same answers from it."""
 
-import io
 from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from aerostrata.ingest.files.checksum import checksummed_parquet
 from aerostrata.ingest.files.frames import PIECE_ROWS
 from aerostrata.ingest.flight_file.columns import SCHEMA, STOP_TIME
 from aerostrata.ingest.flight_file.manifest import Covered, Days, Manifest, Runs
@@ -31,12 +31,8 @@ class FlightExport:
     manifest: Manifest
 
     def to_bytes(self) -> bytes:
-        file = io.BytesIO()
         # One group of rows for each piece that will read it.
-        self.table.write_parquet(
-            file, metadata=self.manifest.to_metadata(), row_group_size=PIECE_ROWS
-        )
-        return file.getvalue()
+        return checksummed_parquet(self.table, self.manifest.to_metadata(), PIECE_ROWS)
 
 
 def flight_export(store: TrafficStore, in_full: Partitions, window: DateRange) -> FlightExport:

@@ -8,8 +8,8 @@ import polars as pl
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
+from aerostrata.ingest.layouts.own import WEIGHTS
 from aerostrata.ingest.records.batch import ACTUAL, ENDS, USED, Batch, Status
-from aerostrata.ingest.records.routes import WEIGHTS
 from aerostrata.ingest.records.services import SERVICES
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.ingest.values.tally import distinct_rows
@@ -102,7 +102,11 @@ def _flown(part: _Filter, actual: bool, batch: Batch) -> pl.DataFrame:
     loads = _loads(batch)
     rows = batch.rows.select(*part.keys(batch.rows), *loads, kept=keeps)
     flights = distinct_rows(rows.drop(loads), "flights").filter("kept").drop("kept")
-    sums = [rows.filter("kept").group_by(*ENDS, *part.by).agg(map(_sum, loads))] if loads else []
+    sums = (
+        [rows.filter("kept").group_by(*ENDS, *part.by).agg(sum_known(pl.col(n)) for n in loads)]
+        if loads
+        else []
+    )
     return pl.concat([flights.cast({"flights": pl.Float64}), *sums], how="diagonal")
 
 
@@ -114,7 +118,11 @@ def _listed_routes(rows: pl.DataFrame, part: _Filter) -> pl.DataFrame:
 def _added_up(parts: Iterable[pl.DataFrame], keys: Mapping[str, pl.Enum]) -> pl.DataFrame:
     empty = pl.DataFrame(schema={**keys, **dict.fromkeys(WEIGHTS, pl.Float64())})
     table = pl.concat([empty, *parts], how="diagonal").drop_nulls(ENDS)
-    table = table.group_by(*keys).agg(map(_sum, WEIGHTS)).sort(*keys, nulls_last=True)
+    table = (
+        table.group_by(*keys)
+        .agg(sum_known(pl.col(n)) for n in WEIGHTS)
+        .sort(*keys, nulls_last=True)
+    )
     return whole_if_so(table, WEIGHTS).with_columns(pl.col(*keys).cast(pl.String))
 
 
@@ -134,5 +142,6 @@ def listed_airports(lists: pl.DataFrame, foreign: Sequence[str] = ()) -> pl.Data
     return whole_if_so(table, ["arrivals", "departures", "movements"])
 
 
-def _sum(name: str) -> pl.Expr:
-    return pl.when(pl.col(name).count() > 0).then(pl.col(name).cast(pl.Float64).sum())
+def sum_known(amount: pl.Expr) -> pl.Expr:
+    """A group's sum, which is null, and not 0, if none of its amounts is known."""
+    return pl.when(amount.count() > 0).then(amount.cast(pl.Float64).sum())

@@ -7,6 +7,8 @@ import polars as pl
 from aerostrata.ingest.records.batch import ENDS
 from aerostrata.traffic.store.counts import whole_if_so
 from aerostrata.traffic.tables.counts import Counts
+from aerostrata.traffic.tables.route_file import service_parts
+from aerostrata.traffic.tables.routes import sum_known
 from aerostrata.traffic.tables.units import Loading, binned
 
 _SIDES = ("arrivals", "departures")
@@ -26,13 +28,15 @@ def in_unit(
         .with_columns(pl.col(_SIDES).fill_null(0))
         .select(*counts.hourly.columns, unit=pl.lit(unit))
     )
-    known = pl.when(pl.col(unit).count() > 0).then(pl.col(unit).sum().round(2))
-    loads = loading.loaded(flown).group_by(ENDS).agg(known.alias(unit))
-    routes = counts.routes.drop(unit, strict=False)
+    flown = loading.loaded(flown)
+    parts = service_parts(flown, [unit]) if "services" in counts.routes else []
+    loads = flown.group_by(ENDS).agg(part.round(2) for part in (sum_known(pl.col(unit)), *parts))
+    amounts = loads.drop(ENDS).columns
+    routes = counts.routes.drop(amounts, strict=False)
     routes = routes.join(loads, on=ENDS, how="left", maintain_order="left")
     return replace(
         counts,
         hourly=whole_if_so(hourly, _SIDES),
-        routes=whole_if_so(routes, [unit]),
+        routes=whole_if_so(routes, amounts),
         estimate=estimate,
     )

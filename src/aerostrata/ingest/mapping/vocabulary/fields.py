@@ -1,6 +1,6 @@
 """All that a column can mean."""
 
-from aerostrata.ingest.layouts import bts
+from aerostrata.ingest.layouts import bts, own
 from aerostrata.ingest.mapping.layouts import names
 
 UNREAD, IGNORE = "unread", "ignore"
@@ -74,4 +74,5 @@ MEANINGS: dict[str, str] = {
 PUBLISHED = {
     *("transponder", "line_type", "di", "service_class", "connects"),
     *bts.ON_TIME.headers,
+    *own.ROUTES.headers,
 } - MEANINGS.keys()

@@ -1,0 +1,86 @@
+"""Which source gives an airport's day, when count tables stand beside flights or finer counts.
+
+`flown` has the hourly bins of the flights, in the columns of a count table's rows, with a bin of
+zeros for a covered day that has no movement.
+"""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from aerostrata.core.settings import setting
+from aerostrata.core.words import counted, some
+from aerostrata.ingest.layouts.results import result_table
+from aerostrata.ingest.mapping.plan import Plan
+from aerostrata.ingest.records.batch import USED, Reason, dropping
+from aerostrata.ingest.values.stamps import DAY
+
+_AIRPORT_DAY = ["airport", "day"]
+
+
+def without_results(
+    rows: pl.DataFrame, plans: Mapping[int, Plan], notes: list[str], *, flights: bool
+) -> pl.DataFrame:
+    """An analysis's own counts, such as `days.csv`, are read only if there is no other traffic.
+
+    Of several such tables, as in a workbook, those of the kind with the most days are read.
+    """
+    kinds = {n: table.name for n, plan in plans.items() if (table := result_table(plan.header))}
+    if kinds and not flights and len(kinds) == len(plans):
+        days = rows.filter(USED).group_by(kind=pl.col("source").replace_strict(kinds))
+        sizes = days.agg(pl.struct(_AIRPORT_DAY).n_unique()).sort("airport", "kind")
+        kinds = {n: kind for n, kind in kinds.items() if kind not in sizes["kind"].tail(1)}
+    if not kinds:
+        return rows
+    names = some([plans[n].name for n in kinds])
+    notes.append(f"Passed over, as aerostrata's own results: {names}.")
+    return dropping(rows, pl.col("source").is_in(list(kinds)), Reason.RESULT)
+
+
+def without_coarser(rows: pl.DataFrame, flown: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
+    """Daily totals give way to a source that has the airport's hours.
+
+    An airport is analysed at one resolution. So daily totals are kept only if they add more days
+    than have hours, and even then the hours stay in the days that have them.
+    """
+    hourly = pl.col("minutes") < DAY
+    daily = USED & ~(USED & hourly).any().over("source", "airport")
+    if not (coarse := rows.filter(daily)).height:
+        return rows
+    sources = (
+        table.filter(hourly, ~pl.col("seen_in_part")) for table in (rows.filter(USED), flown)
+    )
+    fine = pl.concat(table.select(_AIRPORT_DAY) for table in sources).unique()
+    added = coarse.select(_AIRPORT_DAY).unique().join(fine, _AIRPORT_DAY, "anti")
+    days = fine.group_by("airport").len("fine")
+    days = days.join(added.group_by("airport").len("added"), "airport", "left").fill_null(0)
+    days = days.sort("airport")
+    outnumbered = pl.col("added") > pl.col("fine")
+    if (kept := days.filter(outnumbered)).height:
+        notes.append(
+            f"Most days of {some(kept['airport'].to_list())} have only totals, so they are "
+            f"analysed by day. To use the hours, keep their dates with {setting('start')} and "
+            f"{setting('end')}."
+        )
+    days = days.filter(~outnumbered)
+    if (lost := days.filter(pl.col("added") > 0)).height:
+        notes.append(
+            f"Left out at {some(lost['airport'].to_list())}, where most days have hours: "
+            f"{counted(int(lost['added'].sum()), 'day')} with only a total. To use the totals, "
+            "give their table alone."
+        )
+    gives_way = daily & pl.col("airport").is_in(days["airport"].implode())
+    covered = pl.struct(_AIRPORT_DAY).is_in(fine.to_struct().implode())
+    return dropping(dropping(rows, gives_way & covered, Reason.COUNTED), gives_way, Reason.COARSER)
+
+
+def unless_flown(rows: pl.DataFrame, flown: pl.DataFrame) -> pl.DataFrame:
+    """Where the flights cover an airport's day as fully as a count does, the count is left out."""
+    days = flown.group_by(_AIRPORT_DAY).agg(pl.col("coverage", "seen_in_part").first())
+    both = rows.join(days, _AIRPORT_DAY, "left", suffix=" flown", maintain_order="left")
+    covered = both.select(
+        (pl.col("coverage flown") >= pl.col("coverage").fill_null("whole"))
+        & (pl.col("seen_in_part") | ~pl.col("seen_in_part flown"))
+        & ~pl.col("adds")
+    )
+    return dropping(rows, covered.to_series(), Reason.COUNTED)

@@ -1,0 +1,50 @@
+"""The layouts of `hourly.csv` and `routes.csv`, as any release wrote them."""
+
+from aerostrata.ingest.layouts.layout import Headers, Layout
+
+WEIGHTS = ("flights", "seats", "passengers")
+# The part of each weight that is not scheduled passenger service, by service and weight.
+SERVICE_WEIGHTS = {(s, w): f"{s}_{w}" for s in ("cargo", "other") for w in WEIGHTS}
+ENDS_IN_PART = ("origin_seen_in_part", "destination_seen_in_part")
+
+_HOURLY = ("airport", "date", "hour", "arrivals", "departures", "coverage")
+_HOURLY_OPTIONAL = ("movements", "seen_in_part")
+_ROUTES = ("origin", "destination", "flights")
+_ROUTES_OPTIONAL = (*WEIGHTS[1:], "services", *SERVICE_WEIGHTS.values(), *ENDS_IN_PART)
+
+
+def _headers(*fields: str) -> Headers:
+    return {field: (field.replace("_", ""),) for field in fields}
+
+
+def _marks(always: tuple[str, ...], optional: tuple[str, ...], last: str = "") -> str:
+    """A table is ours only if it has no other column."""
+    return f"^{','.join(always)}(,({'|'.join(optional)}))*{last}$".replace("_", "")
+
+
+HOURLY = Layout(
+    "aerostrata hourly counts",
+    "counts",
+    _headers(*_HOURLY, *_HOURLY_OPTIONAL),
+    needs=(),
+    marks=_marks(_HOURLY, _HOURLY_OPTIONAL),
+)
+
+HOURLY_IN_UNITS = Layout(
+    "seat or passenger count",
+    "counts",
+    {},
+    needs=(),
+    marks=_marks(_HOURLY, _HOURLY_OPTIONAL, last=",unit"),
+    refusal="Its column 'unit' says that it counts seats or passengers, and not movements.",
+    advice="Give the flight records, or an hourly.csv that counts movements.",
+)
+
+ROUTES = Layout(
+    "aerostrata routes",
+    "routes",
+    _headers(*_ROUTES, *_ROUTES_OPTIONAL),
+    needs=(),
+    # With none of the further columns it is any user's route list, which may name cities.
+    marks=f"^(?=.*,(services|originseeninpart)){_marks(_ROUTES, _ROUTES_OPTIONAL)}",
+)
