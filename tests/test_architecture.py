@@ -12,7 +12,7 @@ MODULES = {
     path.relative_to(ROOT): ast.parse(path.read_text("utf-8")) for path in ROOT.rglob("*.py")
 }
 # The front doors, and the modules that write commands for users to type.
-TYPE_FLAGS = ("cli/", "app/", "demo/", "core/flags.py")
+TYPE_FLAGS = ("cli/", "app/", "commands/", "demo/", "core/declaration/", "core/flags.py")
 
 
 def test_no_two_classes_share_a_name():

@@ -1,4 +1,4 @@
-"""Every question has an answer, and its command gives the same one."""
+"""Every question has an answer, and its command writes the same tables."""
 
 import shlex
 
@@ -6,70 +6,79 @@ import polars as pl
 import pytest
 
 from aerostrata.app.questions.answering import Inquiry, write_answer
-from aerostrata.app.questions.catalogue import ANALYSES
+from aerostrata.app.questions.fields import keywords
+from aerostrata.app.questions.forms import ANALYSES, READING_FIELDS
 from aerostrata.app.reading import Inputs, survey
 from aerostrata.app.uploads import Upload
-from aerostrata.cli.program import app
-from aerostrata.core.flags import flag
+from aerostrata.demo.samples import sample_path
 
-SAMPLE = Inputs((Upload.of_sample("network_2024_simulated"),))
+# What is typed over each form's suggestions. Every form that has dates gets them too.
 TYPED = {
-    "calendar": {"end": "2024-07-14", "growth": "5%"},
+    "counts": {"unit": "seats", "end": "2024-06-28"},
+    "days": {"airport": "", "k": "2-3"},
+    "classify": {"traffic": "06 (summer).parquet", "start": ""},
+    "calendar": {"start": "2024-07-01", "end": "2024-07-14", "growth": "-5%", "minutes": "15"},
+    "match": {"date": "2024-06-22", "schedule": "06 (summer).parquet", "capacity": "20"},
     "closure": {"airport": "ORD", "carrier": "XA"},
-    "design": {"unit": "passengers", "start": "2024-04-08"},
-    "tiers": {"metro": True, "k": 3},
+    "design": {"unit": "passengers"},
+    "tiers": {"metro": "on", "k": "3"},
+    "hubs": {"max_detour": "1.25"},
+    "trend": {"by": "file", "start": "2024-04-03"},
     "airlines": {"before_carrier": "XA", "after_carrier": "XB"},
     "merger": {"merge": "XA,XB", "start": "2024-06-01"},
     "routes": {"add_routes": "ORD-ATL:200", "carrier": "XA"},
-    "backtest": {"end": "2024-06-05"},
 }
-# The keywords that the app turns into something other than the flag of that name.
-NO_FLAG = {"model", "new", "after", "before_start", "before_end", "after_start", "after_end"}
+FOR_ALL_FILES = {"end": "2024-06-20", "where": "carrier=XA,XB\r\n"}
 
 
 @pytest.fixture(scope="module")
-def contents():
-    return survey(SAMPLE).contents
+def inputs(tmp_path_factory):
+    """A file for each of three months, with a last date set for them all."""
+    folder = tmp_path_factory.mktemp("dropped")
+    flights = pl.read_parquet(sample_path("network_2024_simulated"))
+    month = pl.col("scheduled_departure").dt.month()
+    files = []
+    for number, name in {4: "04.parquet", 5: "it's 05.parquet", 6: "06 (summer).parquet"}.items():
+        flights.filter(month == number).write_parquet(folder / name)
+        files.append(Upload(folder / name, name))
+    return Inputs(tuple(files), options=keywords(READING_FIELDS, FOR_ALL_FILES, (), {}))
 
 
 @pytest.fixture(scope="module")
-def commands():
-    from typer.main import get_command
-
-    return get_command(app).commands
+def contents(inputs):
+    return survey(inputs).contents
 
 
-def test_every_analysis_of_the_command_line_is_a_question(commands):
-    assert set(commands) - {"app", "demo", "inspect"} == {
-        a.command or a.name for a in ANALYSES.values()
-    }
+def asked(name, inputs, contents, folder):
+    analysis = ANALYSES[name]
+    form = analysis.suggestions(contents) | {"start": "2024-04-03"} | TYPED.get(name, {})
+    return Inquiry(name, inputs, keywords(analysis.fields, form, inputs.files, {}), folder)
 
 
 @pytest.mark.parametrize("name", ANALYSES)
-def test_every_field_is_an_option_of_its_command(commands, name):
-    options = {
-        text
-        for parameter in commands[ANALYSES[name].command or name].params
-        for text in parameter.opts
-    }
-    keywords = {field.keyword for field in ANALYSES[name].form} - NO_FLAG
-    assert {flag(keyword) for keyword in keywords - {"airport"}} - options == set()
-
-
-@pytest.mark.parametrize("name", ANALYSES)
-def test_the_command_repeats_the_answer(contents, cli, tmp_path, name):
-    first = {f.keyword: f.first(contents) for f in ANALYSES[name].form if f.first}
-    first = {keyword: str(value) for keyword, value in first.items() if value}
-    inquiry = Inquiry(name, SAMPLE, first | TYPED.get(name, {}), tmp_path / "app")
-    assert "report.html" in write_answer(inquiry)
+def test_the_command_repeats_the_answer(inputs, contents, cli, tmp_path, name):
+    assert "report.html" in write_answer(asked(name, inputs, contents, tmp_path / "app"))
+    for file in inputs.files:
+        (tmp_path / file.name).write_bytes(file.path.read_bytes())
     *before, last = (tmp_path / "app/command.txt").read_text().splitlines()
     for line in [*before, f"{last} -o again"]:
-        done = cli(*shlex.split(line)[1:])
+        report = (
+            [] if name in ("counts", "classify") and line.endswith("again") else ["--no-report"]
+        )
+        done = cli(*shlex.split(line)[1:], *report)
         assert done.exit_code == 0, done.output
-    tables = sorted(path.name for path in (tmp_path / "app").glob("*.csv"))
-    assert tables
-    for table in tables:
-        assert (tmp_path / "app" / table).read_text() == (tmp_path / "again" / table).read_text()
+    in_app, again = (
+        {path.name: path.read_text() for path in (tmp_path / folder).glob("*.csv")}
+        for folder in ("app", "again")
+    )
+    assert in_app
+    assert in_app == again
+
+
+def test_the_last_date_holds_for_both_halves_of_a_comparison(inputs, contents, tmp_path):
+    write_answer(asked("compare", inputs, contents, tmp_path))
+    # 3 to 30 April, and 1 May to 20 June.
+    assert pl.read_csv(tmp_path / "networks.csv")["days"].to_list() == [28, 51]
 
 
 def test_dropped_files_can_be_the_sides_of_a_comparison_or_the_periods_of_a_trend(tmp_path):
@@ -80,7 +89,7 @@ def test_dropped_files_can_be_the_sides_of_a_comparison_or_the_periods_of_a_tren
         Upload(tmp_path / "-old.csv", "./-old.csv"),
         Upload(tmp_path / "new 1.csv", "new 1.csv"),
     )
-    inquiry = Inquiry("compare", Inputs((old, new)), {"after": new}, tmp_path / "app")
+    inquiry = Inquiry("compare", Inputs((old, new)), {"after": [new]}, tmp_path / "app")
     write_answer(inquiry)
     assert inquiry.command() == "aerostrata compare ./-old.csv 'new 1.csv'"
     changes = (tmp_path / "app/route_changes.csv").read_text()

@@ -11,7 +11,7 @@ import sys
 import pytest
 
 import aerostrata as ae
-from aerostrata.cli.options import parse_k
+from aerostrata.core.settings import parse_k
 from aerostrata.demo.samples import sample_path
 
 JFK, US = sample_path("jfk_2013"), sample_path("us_2008")
@@ -56,11 +56,17 @@ def test_an_unknown_airport_is_named_and_nothing_is_written(cli, tmp_path, comma
 
 
 def test_help_imports_no_heavy_library():
-    code = (
-        "import sys, aerostrata.cli.program; print(*{name.split('.')[0] for name in sys.modules})"
-    )
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"polars", "numpy", "scipy", "numba", "networkx", "altair"} & set(loaded)
+    code = """
+import sys
+from aerostrata.cli.program import app, commands
+for words in [[], ["inspect"], *([name] for name in commands())]:
+    app([*words, "--help"], standalone_mode=False)
+print(*{name.split(".")[0] for name in sys.modules}, file=sys.stderr)
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "--before-dates" in done.stdout
+    heavy = {"polars", "numpy", "scipy", "numba", "networkx", "altair"}
+    assert not heavy & set(done.stderr.split())
 
 
 def test_every_public_name_can_be_imported():
@@ -131,7 +137,7 @@ def test_k_is_a_number_a_list_or_a_range(text, ks):
 
 @pytest.mark.parametrize("text", ["", "0", "-3", "three", "5-2", "2.5", "2-9999"])
 def test_any_other_k_is_refused(text):
-    with pytest.raises(ae.InputError, match="--k"):
+    with pytest.raises(ae.InputError, match="`k="):
         parse_k(text)
 
 

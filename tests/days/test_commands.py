@@ -22,8 +22,7 @@ def two_airports(tmp_path):
 def test_days_then_classify(cli, two_airports):
     run = cli("days", "two.csv", "--airport", "zbtj", "--no-report", "--stability", "-o", "out")
     assert run.exit_code == 0
-    assert run.output.startswith("ZBTJ (")
-    assert "3 day types, clear structure" in run.output
+    assert "ZBTJ had 3 clearly distinct types of day." in run.output
     days = pl.read_csv(two_airports / "out/days.csv")
     assert days.columns[:7] == [
         "airport",

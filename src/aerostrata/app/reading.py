@@ -1,14 +1,17 @@
 """Read the files once, and say how they were read. This runs in the worker."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from aerostrata.app.uploads import Upload
 from aerostrata.core.audit import Audit
+from aerostrata.core.declaration.markers import DataSummary
 from aerostrata.core.errors import InputError
 from aerostrata.core.words import some
 from aerostrata.demo.samples import credited
@@ -31,7 +34,7 @@ class Inputs:
 
     files: tuple[Upload, ...] = ()
     corrected: tuple[TableMapping, ...] = ()
-    options: dict[str, str | Upload] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)
 
     def keywords(self) -> dict[str, Any]:
         given = {name: v.path if isinstance(v, Upload) else v for name, v in self.options.items()}
@@ -67,6 +70,10 @@ class Contents:
     mean_days: list[MeanDay]
     has: set[str]
 
+    @property
+    def summary(self) -> DataSummary:
+        return DataSummary(tuple(source.name for source in self.audit.sources), self.span)
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -78,7 +85,7 @@ class Survey:
     problem: InputError | None = None
 
 
-_readings: list[tuple[Inputs, Traffic]] = []
+_readings: list[tuple[dict[str, Any], Traffic]] = []
 
 
 def is_in(table: TableMapping, file: Upload) -> bool:
@@ -88,13 +95,31 @@ def is_in(table: TableMapping, file: Upload) -> bool:
 
 def traffic_of(inputs: Inputs) -> Traffic:
     """The traffic in these files, which are read only the first time."""
+    keywords = inputs.keywords()
     for known, traffic in _readings:
-        if known == inputs:
+        if known == keywords:
             return traffic
     del _readings[_KEPT_READINGS - 1 :]
     log.info("Reading %s", some([file.name for file in inputs.files], 3))
-    _readings.append((inputs, credited(read(**inputs.keywords(), flights=True))))
+    _readings.append((keywords, credited(read(**keywords, flights=True))))
     return _readings[-1][1]
+
+
+def read_once(inputs: Inputs, paths: Sequence[Path], **options: Any) -> Traffic:
+    """What `read` would give for some of the inputs' files, from an earlier reading if possible."""
+    # The files were read in full and their airports are settled, so these two change nothing.
+    unneeded = ("airport", "flights")
+    given = {name: v for name, v in options.items() if v is not None and name not in unneeded}
+    # A filter is applied to that reading, unless the reading itself depends on it.
+    start, end, carrier, service = (
+        None if name in inputs.options else given.pop(name, None)
+        for name in ("start", "end", "carrier", "service")
+    )
+    files = tuple(file for file in inputs.files if file.path in paths)
+    traffic = traffic_of(replace(inputs, files=files, options=given))
+    if carrier or service:
+        traffic = traffic.only(carrier=carrier, service=service)
+    return traffic.between(start, end)
 
 
 def survey(inputs: Inputs) -> Survey:

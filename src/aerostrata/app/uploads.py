@@ -36,6 +36,12 @@ class Upload:
     def name(self) -> str:
         return self.path.name
 
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __str__(self) -> str:
+        return self.argument
+
 
 class UploadFolder:
     """Holds at most `limit` bytes. A name from the browser only ever labels a file."""

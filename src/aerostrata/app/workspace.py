@@ -7,12 +7,12 @@ from collections.abc import AsyncIterable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from aerostrata.app.corrections import corrected
 from aerostrata.app.questions.answering import Inquiry, write_answer, write_workbook
-from aerostrata.app.questions.catalogue import ANALYSES, Analysis
-from aerostrata.app.questions.fields import FormField
+from aerostrata.app.questions.fields import keywords
+from aerostrata.app.questions.forms import ANALYSES, READING_FIELDS, Analysis
 from aerostrata.app.reading import Inputs, Survey, is_in, survey
 from aerostrata.app.uploads import MOST_BYTES, Upload, UploadFolder
 from aerostrata.app.worker import WorkerProcess
@@ -20,16 +20,8 @@ from aerostrata.core.errors import InputError
 
 T = TypeVar("T")
 
-# Keywords of `read` that hold for all the files.
-READING_FIELDS = (
-    FormField("where", "Only rows where", hint="A column and its values, as Terminal=1,2"),
-    FormField("end", "Last date", "date", hint="For a schedule that has no end"),
-    FormField("encoding", "Text encoding", hint="As gbk or cp1252, if names look garbled"),
-    FormField(
-        "airports", "Your own airports", "table", hint="Places, time zones and renamed codes"
-    ),
-    FormField("mapping", "A saved mapping", "table", hint="Your corrections to an earlier file"),
-)
+# The name of the form of the reading options.
+READING = "reading"
 
 
 @dataclass(frozen=True)
@@ -45,7 +37,7 @@ class Workspace:
 
     Attributes:
         tables: Further files that forms were given, such as a context table, by field.
-        typed: What each analysis's form last held.
+        typed: What each form last held, by its name.
         problem: Why the last step failed, and `problem_at`, the part of the page that it is about.
         step: What the worker is doing, or "" if nothing.
     """
@@ -91,7 +83,8 @@ class Workspace:
         self.read()
 
     def set_options(self, form: Mapping[str, str]) -> None:
-        options = self._keywords(READING_FIELDS, form)
+        self.typed[READING] = form
+        options = keywords(READING_FIELDS, form, (), self.tables)
         same_mapping = options.get("mapping") == self.inputs.options.get("mapping")
         kept = self.inputs.corrected if same_mapping else ()
         self.inputs = replace(self.inputs, options=options, corrected=kept)
@@ -99,6 +92,7 @@ class Workspace:
 
     def forget_corrections(self) -> None:
         self.inputs = Inputs(self.inputs.files)
+        self.typed.pop(READING, None)
         self.read()
 
     def read(self) -> None:
@@ -117,7 +111,7 @@ class Workspace:
 
     def ask(self, name: str, form: Mapping[str, str]) -> None:
         self.analysis, self.typed[name] = ANALYSES[name], form
-        settings = self._keywords(ANALYSES[name].form, form)
+        settings = keywords(ANALYSES[name].fields, form, self.inputs.files, self.tables)
         folder = Path(tempfile.mkdtemp(prefix="answer-", dir=self.folder))
         inquiry = Inquiry(name, self.inputs, settings, folder)
         if self.answer:
@@ -173,15 +167,6 @@ class Workspace:
         related = set(kept) & set(self.inputs.files)
         tables = tuple(t for t in self.inputs.corrected if any(is_in(t, file) for file in related))
         self.inputs = Inputs(kept, tables, self.inputs.options if related else {})
-        self.survey, self.answer, self.typed = None, None, {}
+        self.survey, self.answer = None, None
+        self.typed = {READING: self.typed.get(READING, {})} if related else {}
         self.analysis = self.analysis if related else None
-
-    def _keywords(self, fields: Iterable[FormField], form: Mapping[str, str]) -> dict[str, Any]:
-        dropped = {file.name: file for file in self.inputs.files}
-        keywords: dict[str, Any] = {}
-        for field in fields:
-            typed = form.get(field.name, "")
-            if (value := field.value_of(typed)) is not None:
-                files = {"table": self.tables.get(field.name), "dropped": dropped.get(typed)}
-                keywords[field.keyword] = files.get(field.control, value)
-        return {keyword: value for keyword, value in keywords.items() if value is not None}

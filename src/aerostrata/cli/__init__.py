@@ -1,4 +1,4 @@
-"""The command line. Each command is a thin call of the API, in a file of its own.
+"""The command line. Its commands are made from the signatures of the API's functions.
 
 This module imports next to nothing, so that an interruption is handled from the first moment.
 """
@@ -26,7 +26,8 @@ def main() -> None:
         _on_signals(stop)
         from aerostrata.cli.program import app
 
-        app(prog_name="aerostrata")
+        # On Windows, Typer would expand even a quoted glob, and so shift the arguments after it.
+        app(prog_name="aerostrata", windows_expand_args=False)
     except BaseException:
         # Libraries turn an interruption into errors of their own, such as a failed import.
         if not received:

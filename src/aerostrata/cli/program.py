@@ -1,20 +1,17 @@
-"""The commands, gathered into one Typer application."""
+"""The Typer application: the declared analyses, and the three commands that are not analyses."""
 
-from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from aerostrata.cli.console import guarded
+import aerostrata
+from aerostrata.cli import console
+from aerostrata.cli.analyses import DEFAULT_FOLDER, FOLDER, typer_command
+from aerostrata.cli.inspection import inspect_command
+from aerostrata.commands.catalogue import commands
+from aerostrata.core.declaration.options import START
 from aerostrata.core.version import __version__
-
-# Each folder is a panel of the help, and lists its commands in `COMMANDS`.
-_PANELS = {
-    "start": "Start here",
-    "days": "Days at an airport",
-    "planning": "Planning at an airport",
-    "network": "Airports in a network",
-}
 
 app = typer.Typer(
     add_completion=False,
@@ -39,7 +36,40 @@ def _overview(
     """Which kinds of day an airport has, and which tier each airport holds in its network."""
 
 
-for _folder, _panel in _PANELS.items():
-    for _name in import_module(f"{__package__}.{_folder}").COMMANDS:
-        _command = getattr(import_module(f"{__package__}.{_folder}.{_name}"), _name)
-        app.command(_name, rich_help_panel=_panel)(guarded(_command))
+@app.command("app", rich_help_panel=START)
+@console.guarded
+def _app(
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+    port: Annotated[
+        int,
+        typer.Option(
+            metavar="N", min=0, max=65535, show_default=False, help="The port; else a free one."
+        ),
+    ] = 0,
+) -> None:
+    """Drop your files on a page in the browser, and ask any question there."""
+    from aerostrata.app.web.server import serve
+
+    def announce(address: str) -> None:
+        console.say(f"aerostrata is at {address}")
+        console.say("Keep this window open while you work. Ctrl-C ends it.")
+
+    serve(port=port, browser=not no_browser, announce=announce)
+
+
+@app.command("demo", rich_help_panel=START)
+@console.guarded
+def _demo(folder: Annotated[Path | None, FOLDER] = None) -> None:
+    """Run the analyses on bundled data, and write their reports."""
+    folder = folder or DEFAULT_FOLDER / "demo"
+    for example in aerostrata.run_demo(folder):
+        console.say(f"{example.title}\n  {example.text}")
+    console.say(f"\nOpen {folder / 'index.html'}")
+
+
+app.command("inspect", rich_help_panel=START)(console.guarded(inspect_command()))
+for _name, _command in commands().items():
+    _register = app.command(_name, help=_command.help, rich_help_panel=_command.declaration.group)
+    _register(console.guarded(typer_command(_command)))

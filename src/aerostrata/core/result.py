@@ -1,7 +1,8 @@
-"""What the answer of any analysis offers to be written."""
+"""What the result of every analysis offers."""
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol
 
 from aerostrata.core.provenance import Provenance
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Result(Protocol):
-    """The answer of any analysis."""
+    """What `save` and the reports need of a result."""
 
     @property
     def provenance(self) -> Provenance: ...
@@ -25,3 +26,18 @@ class Result(Protocol):
 
     def summary(self) -> dict[str, Any]:
         """The result's own keys of `summary.json`."""
+
+
+class Displayable:
+    """A result that shows itself, in a terminal and in a notebook.
+
+    The wording and the charts belong to `report`, a higher layer. It is loaded by name when a
+    result is first shown, as pandas loads its plotting backend.
+    """
+
+    def answer(self) -> str:
+        """The short answer that the command prints: a few sentences, and the main figures."""
+        return str(import_module("aerostrata.report.short_answer").short_answer(self).text())
+
+    def _repr_html_(self) -> str:
+        return str(import_module("aerostrata.report.notebook").notebook_html(self))

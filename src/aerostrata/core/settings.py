@@ -3,10 +3,16 @@
 import json
 import re
 from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from aerostrata.core.errors import InputError
+
+T = TypeVar("T")
 
 # From a keyword and its value, if it has one, to what a front door calls them.
 Wording = Callable[[str, object], str]
 
+_MOST_K = 1000
 _MARK = re.compile(r'`([a-z_]+)=(True|-?\d+(?:\.\d+)?|"(?:[^"\\]|\\["\\/bfnrtu])*")?`')
 
 
@@ -43,3 +49,18 @@ def as_list(given: object) -> list[str]:
         return []
     texts = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     return [word for text in texts for part in str(text).split(",") if (word := part.strip())]
+
+
+def parse_k(k: str | T) -> list[int] | T:
+    """The numbers that a text such as "4", "3,4,5" or "2-8" names. Any other value is kept."""
+    if not isinstance(k, str):
+        return k
+    parts = [re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", part.strip()) for part in k.split(",")]
+    spans = [range(int(m[1]), int(m[2] or m[1]) + 1) if m else range(0) for m in parts]
+    if not all(span and span[0] >= 1 and span[-1] <= _MOST_K for span in spans):
+        raise InputError(
+            f"{setting('k', k)} is not understood.",
+            f"Give whole numbers from 1 to {_MOST_K}: 4, or 3,4,5, or 2-8.",
+            setting="k",
+        )
+    return sorted({number for span in spans for number in span})

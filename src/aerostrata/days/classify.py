@@ -1,14 +1,17 @@
 """New or scheduled days, typed by a saved model."""
 
 from dataclasses import dataclass, replace
-from os import PathLike
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import polars as pl
 
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form
+from aerostrata.core.declaration.options import DATED_FILES, DAYS, MODEL, Airport, Scheduled
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.core.settings import setting
 from aerostrata.core.words import listed, some
 from aerostrata.days.airport import AirportInfo
@@ -20,7 +23,7 @@ from aerostrata.days.counts import (
     quarter_hours,
     schedules_beside,
 )
-from aerostrata.days.model.file import load_model
+from aerostrata.days.inputs import ModelSource, as_model
 from aerostrata.days.model.model import AirportModel, Model
 from aerostrata.days.slippage import at_the_runway
 from aerostrata.days.tables import explain
@@ -29,14 +32,14 @@ from aerostrata.days.types.kinds import Kinds
 from aerostrata.days.unusual.detector import UnusualDays, unusual_days
 from aerostrata.days.unusual.evidence import DayEvidence
 from aerostrata.reference.holidays import holiday_region
-from aerostrata.traffic import Traffic
+from aerostrata.traffic import Input, Traffic, as_traffic
 
 # Fewer days than this cannot judge one another.
 _DAYS_TO_JUDGE = 28
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Classified:
+class Classified(Displayable):
     """Days typed by a model.
 
     Attributes:
@@ -63,28 +66,36 @@ class Classified:
         return f"Classified({self.days['type'].count()} days, {self.days['unusual'].sum()} unusual)"
 
 
+@command(
+    "classify",
+    DAYS,
+    Form("Which type is each new day?", "Later or scheduled days, in the types of earlier ones."),
+)
 def classify(
-    model: Model | str | PathLike[str],
-    traffic: Traffic,
-    airport: str | None = None,
+    model: Annotated["ModelSource", MODEL],
+    traffic: Annotated[
+        "Traffic | Input",
+        replace(DATED_FILES, label="The new days", form="main", unset="All the files"),
+    ],
+    airport: Airport = None,
     *,
-    scheduled: bool = False,
+    scheduled: Scheduled = False,
 ) -> Classified:
-    """Give each day of `traffic` one of a model's types, without fitting again.
+    """Give new or scheduled days their types, from a saved model.
 
-    Args:
-        model: A result's `.model`, or the path of a `model.json`.
-        airport: One of the model's airports. With none, all that the data has.
-        scheduled: Type the days as they were planned, where the data also has actual times.
-            Days with only planned times are typed from those anyway.
+    `model` may also be the result of `similar_days`. Nothing is fitted again. With no `airport`,
+    all of the model's airports that the data has are typed.
 
     >>> import aerostrata as ae
     >>> jfk = ae.sample("jfk_2013")
-    >>> model = ae.similar_days(jfk.between(None, "2013-11-24"), "JFK").model
-    >>> ae.classify(model, jfk.between("2013-11-28", "2013-11-28")).days["cause"].item()
+    >>> types = ae.similar_days(jfk.between(None, "2013-11-24"), "JFK")
+    >>> ae.classify(types, jfk.between("2013-11-28", "2013-11-28")).days["cause"].item()
     'holiday'
     """
-    model = model if isinstance(model, Model) else load_model(model)
+    model = as_model(model)
+    # Files that name no airport are taken to be of the model's, if it has only one.
+    only = next(iter(model.airports)) if len(model.airports) == 1 else None
+    traffic = as_traffic(traffic, airport=airport or only)
     models = _in_the_data(model, traffic, airport)
     for code in models if scheduled else ():
         if not traffic.detail(code).scheduled:

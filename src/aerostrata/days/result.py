@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.days.airport import AirportInfo
 from aerostrata.days.checks import without_a_tenth
 from aerostrata.days.dates import months_of, weekdays_of
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DayTypes:
+class DayTypes(Displayable):
     """One airport's day types. Type 1 is the busiest. Every table starts with `airport`.
 
     The features are `arrivals`, `departures`, `total`, `arrival_peak`, `departure_peak`,
@@ -253,7 +254,7 @@ class DayTypes:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DayTypesByAirport:
+class DayTypesByAirport(Displayable):
     """The day types of many airports, the busiest first.
 
     Attributes:

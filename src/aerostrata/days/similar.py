@@ -1,24 +1,36 @@
 """Which kinds of day an airport has."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
-from typing import overload
+from typing import Annotated, Any, overload
 
+from aerostrata.cluster.warm_up import warming_up
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import (
+    DATED_FILES,
+    DAYS,
+    Airport,
+    Holidays,
+    Paper,
+    Scheduler,
+    Seed,
+)
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
-from aerostrata.core.settings import setting
+from aerostrata.core.settings import parse_k, setting
 from aerostrata.days.airport import NO_TRAFFIC, AirportInfo, own_audit
 from aerostrata.days.counts import quarter_hours, schedules_beside
-from aerostrata.days.features.windows import WindowsOption
 from aerostrata.days.fit import Fit, Setup, fit_days
 from aerostrata.days.result import DayTypes, DayTypesByAirport
-from aerostrata.days.settings import CutsOption, KOption, Settings
+from aerostrata.days.settings import Settings
 from aerostrata.days.tables.explain import NO_WHOLE_DAY, passed_over
 from aerostrata.days.tables.types import rows_table
 from aerostrata.days.unusual.evidence import DayEvidence
 from aerostrata.reference.holidays import holiday_region
-from aerostrata.traffic import Traffic, map_items
+from aerostrata.traffic import Input, Traffic, as_traffic, map_items
 
 _log = logging.getLogger(__name__)
 _AIRPORTS_AT_ONCE = 100
@@ -30,69 +42,79 @@ _Job = tuple[DayEvidence, Setup]
 
 
 @overload
-def similar_days(
-    traffic: Traffic,
-    airport: str,
-    *,
-    paper: bool = ...,
-    k: KOption = ...,
-    windows: WindowsOption = ...,
-    cuts: CutsOption = ...,
-    holidays: str | None = ...,
-    stability: bool = ...,
-    seed: int = ...,
-) -> DayTypes: ...
+def similar_days(traffic: Traffic | Input, airport: str, **options: Any) -> DayTypes: ...
 @overload
 def similar_days(
-    traffic: Traffic,
-    airport: None = None,
-    *,
-    paper: bool = ...,
-    k: KOption = ...,
-    windows: WindowsOption = ...,
-    cuts: CutsOption = ...,
-    holidays: str | None = ...,
-    stability: bool = ...,
-    seed: int = ...,
-    scheduler: str | None = ...,
-) -> DayTypesByAirport: ...
+    traffic: Traffic | Input, airport: None = None, **options: Any
+) -> DayTypes | DayTypesByAirport: ...
+@command(  # type: ignore[misc]  # the overloads do not repeat the options
+    "days",
+    DAYS,
+    Form("Which kinds of day does the airport have?", "Day types on a calendar, and unusual days."),
+)
 def similar_days(
-    traffic: Traffic,
-    airport: str | None = None,
+    traffic: Annotated["Traffic | Input", DATED_FILES],
+    airport: Airport = None,
     *,
-    paper: bool = False,
-    k: KOption = None,
-    windows: WindowsOption = None,
-    cuts: CutsOption = None,
-    holidays: str | None = None,
-    stability: bool = False,
-    seed: int = 0,
-    scheduler: str | None = None,
+    all_airports: Annotated[
+        bool | None,
+        Option("Every airport", "Type every airport, each on its own.", instead_of="airport"),
+    ] = None,
+    paper: Paper = False,
+    k: Annotated[
+        int | str | Iterable[int] | None,
+        Option(
+            "Number of types",
+            "How many types: 4, or the best of 3,4,5 or 2-8; else the data decides.",
+            "N",
+        ),
+    ] = None,
+    windows: Annotated[
+        str | Mapping[str, tuple[int, int]] | None,
+        Option(
+            "Windows",
+            "The hours of arrival_peak, departure_peak, trough or peak, as trough=4-5; else they "
+            "are found from the data.",
+            "NAME=H-H,...",
+            form=None,
+        ),
+    ] = None,
+    cuts: Annotated[
+        str | Iterable[float] | None,
+        Option("Cuts", "Where the paper's tree is cut; else 0.9,0.3.", "HIGH,LOW", form=None),
+    ] = None,
+    holidays: Holidays = None,
+    stability: Annotated[
+        bool,
+        Option("Stability", "Also fit ten times without a random tenth of the days.", form=None),
+    ] = False,
+    seed: Seed = 0,
+    scheduler: Scheduler = None,
 ) -> DayTypes | DayTypesByAirport:
-    """Sort an airport's days into types.
+    """Find which kinds of day an airport has.
 
-    Args:
-        traffic: What `read` returned.
-        airport: An IATA or ICAO code. With none, every airport is typed on its own.
-        paper: Use the method of Kong et al. (2022) as published.
-        k: The number of types, or several to choose from.
-        windows: Any of `arrival_peak`, `departure_peak`, `trough` and `peak`, each with its first
-            and last clock hour: `{"trough": (4, 5)}`. The rest are found from the data.
-        cuts: The two heights at which the paper's tree is cut to bound k; 0.9 and 0.3 if not given.
-        holidays: Whose public holidays apply, as "DE" or "DE-HE"; else the airport's country's.
-        stability: Put `.stability` among the tables that are saved.
-        seed: For the starts of k-means, and the days that `.stability` removes.
-        scheduler: A Dask scheduler's address, or "local", to spread the airports over.
+    With no `airport`, every airport is typed, unless `all_airports` is False: then the data must
+    be of one airport. `paper` is the method of Kong et al. (2022).
 
     >>> import aerostrata as ae
     >>> jfk = ae.similar_days(ae.sample("jfk_2013"), "JFK")
     >>> jfk.days.filter("unusual").select("date", "cause").row(0)
     (datetime.date(2013, 2, 8), 'disruption')
     """
-    settings = Settings.checked(paper=paper, k=k, windows=windows, cuts=cuts, seed=seed)
+    if all_airports and airport is not None:
+        raise InputError(
+            f"{setting('airport')} and {setting('all_airports', True)} are given.",
+            "Give one, not both.",
+            setting="airport",
+        )
+    cuts = cuts if isinstance(cuts, str | None) else ",".join(map(str, cuts))
+    settings = Settings.checked(paper=paper, k=parse_k(k), windows=windows, cuts=cuts, seed=seed)
+    with warming_up() if paper else nullcontext():
+        traffic = as_traffic(traffic, airport=airport, scheduler=scheduler)
     if traffic.airports().is_empty():
         raise InputError(*NO_TRAFFIC)
-    info = None if airport is None else AirportInfo.of(traffic, airport)
+    every = airport is None if all_airports is None else all_airports
+    info = None if every else _one_airport(traffic, airport)
     options = traffic.options | {"airport": info and info.code, **settings.options()}
     options |= {"holidays": holidays, "stability": stability}
     audit = own_audit(traffic, info).without("schedule") if info else traffic.audit
@@ -105,6 +127,15 @@ def similar_days(
         cause = f"{info.shown} has no day types: {fit.cause}."
         raise InputError(cause, fit.remedy, setting=fit.setting)
     return DayTypes(info, fit, provenance)
+
+
+def _one_airport(traffic: Traffic, airport: str | None) -> AirportInfo:
+    try:
+        return AirportInfo.of(traffic, airport)
+    except InputError as error:
+        if airport is None and error.setting == "airport":
+            error.remedy += f" Or give {setting('all_airports', True)}."
+        raise
 
 
 def _every_airport(

@@ -15,6 +15,7 @@ from aerostrata.report.html.closing import closing_section
 from aerostrata.report.html.document import about, page_html
 from aerostrata.report.html.library import chart_library
 from aerostrata.report.html.parts import Link, Page
+from aerostrata.report.short_answer import PAGES, short_answer
 from aerostrata.report.whole_file import write_whole
 
 if TYPE_CHECKING:
@@ -23,16 +24,13 @@ if TYPE_CHECKING:
     from aerostrata.core.result import Result
     from aerostrata.report.html.chart import Spec
 
-# Each analysis that has a report has a folder here, whose `page.page(result)` lays it out.
-_PAGES = "aerostrata.report.pages"
-
 _LIBRARY_FILE = "charts.js"
 _GENERATOR = b'<meta name="generator" content="aerostrata '
 
 
 def has_report(result: Result) -> bool:
-    """Whether this kind of result has a report and charts."""
-    return find_spec(f"{_PAGES}.{result.provenance.analysis}") is not None
+    """Whether this kind of result has a `pages/ANALYSIS/page.py` to lay out a report."""
+    return find_spec(f"{PAGES}.{result.provenance.analysis}.page") is not None
 
 
 def page_of(result: Result) -> Page:
@@ -42,8 +40,8 @@ def page_of(result: Result) -> Page:
             f"A {result.provenance.analysis} result has no report or charts.",
             "Use its tables instead.",
         )
-    page: Page = import_module(f"{_PAGES}.{result.provenance.analysis}.page").page(result)
-    return page
+    page: Page = import_module(f"{PAGES}.{result.provenance.analysis}.page").page(result)
+    return replace(page, lead=short_answer(result).sentences)
 
 
 def render(

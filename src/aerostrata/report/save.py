@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
+from typing import Annotated, Literal
 
 import polars as pl
 import polars.selectors as cs
 
+from aerostrata.core.declaration.decorators import checked
+from aerostrata.core.declaration.markers import Option
 from aerostrata.core.result import Result
 from aerostrata.core.settings import in_words
 from aerostrata.report.output.folder import files_in, replacing
@@ -16,20 +19,23 @@ from aerostrata.report.output.folder import files_in, replacing
 _FORMULA = r"^[=+\-@\t\r]"
 
 
+@checked
 def save(
-    result: Result,
-    folder: str | PathLike[str],
+    result: "Result",
+    folder: Annotated[str | PathLike[str], Option("Folder", "The folder to write to.", "FOLDER")],
     *,
-    report: bool = True,
-    figures: str | None = None,
-    xlsx: bool = False,
+    report: Annotated[bool, Option("Report", "Write report.html.")] = True,
+    figures: Annotated[
+        Literal["svg", "png", "pdf"] | None, Option("Figures", "Also write each chart as a file.")
+    ] = None,
+    xlsx: Annotated[bool, Option("Workbook", "Also write the tables as a workbook.")] = False,
     command: str | None = None,
 ) -> list[Path]:
     """Write what the result's command writes, and return the paths.
 
-    `figures` is "svg", "png" or "pdf". `xlsx` adds all tables as one workbook. `command` is shown
-    at the foot of the report. Either every file is written or none is; a rerun removes the same
-    analysis's earlier files, and a file that aerostrata did not write is never touched.
+    `command` is shown at the foot of the report. Either every file is written or none is; a rerun
+    removes the same analysis's earlier files, and a file that aerostrata did not write is never
+    touched.
 
     >>> import aerostrata as ae, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:

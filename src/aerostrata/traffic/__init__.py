@@ -8,6 +8,13 @@ from aerostrata.ingest.mapping.vocabulary.fields import MEANINGS
 from aerostrata.ingest.side_tables import as_date, parse_dates, parse_numbers, read_table
 from aerostrata.traffic.detail import Detail
 from aerostrata.traffic.execution.scheduler import map_items
+from aerostrata.traffic.inputs import (
+    NetworkSource,
+    UnreadFiles,
+    as_traffic,
+    as_traffic_or_graph,
+    is_data,
+)
 from aerostrata.traffic.mappings import infer_mappings
 from aerostrata.traffic.reading import read
 from aerostrata.traffic.tables.counts import Counts
@@ -20,12 +27,17 @@ __all__ = [
     "Counts",
     "Detail",
     "Input",
+    "NetworkSource",
     "Question",
     "Source",
     "TableMapping",
     "Traffic",
+    "UnreadFiles",
     "as_date",
+    "as_traffic",
+    "as_traffic_or_graph",
     "infer_mappings",
+    "is_data",
     "map_items",
     "mapping_text",
     "parse_dates",

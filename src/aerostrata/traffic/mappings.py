@@ -1,35 +1,18 @@
 """`infer_mappings`: how each table would be read, to look at and to correct."""
 
-from datetime import date
+import inspect
+from typing import Any
 
 from aerostrata.ingest.files.opening import Input
-from aerostrata.ingest.mapping.options import Options, Pairs
-from aerostrata.ingest.mapping.saved import MappingSource
 from aerostrata.ingest.mapping.table import TableMapping
-from aerostrata.ingest.side_tables import as_date, read_table
 from aerostrata.ingest.sources import table_mappings
-from aerostrata.ingest.where import Where, conditions
-from aerostrata.reference.airports import Places
+from aerostrata.traffic.reading import read, reading_options
 
 
-def infer_mappings(
-    source: Input,
-    *,
-    airport: str | None = None,
-    columns: Pairs | None = None,
-    words: Pairs | None = None,
-    timezone: str | None = None,
-    date_format: str | None = None,
-    mapping: MappingSource | None = None,
-    encoding: str | None = None,
-    airports: Input | None = None,
-    start: date | str | None = None,
-    end: date | str | None = None,
-    where: Where | None = None,
-) -> list[TableMapping]:
+def infer_mappings(source: Input, **options: Any) -> list[TableMapping]:
     """The mapping of each file or sheet. One that `read` would refuse has open `questions`.
 
-    The arguments are those of `read`, which takes the result back as `mapping`.
+    The `options` are those of `read`, which takes the result back as `mapping`.
 
     >>> import aerostrata as ae
     >>> import polars as pl
@@ -40,18 +23,5 @@ def infer_mappings(
     >>> ae.read(board, mapping=found.with_word("Status", "XX", "cancelled")).audit
     Audit(rows=2, used=1, dropped={'cancelled': 1})
     """
-    options = Options.of(
-        airport=airport,
-        columns=columns,
-        words=words,
-        timezone=timezone,
-        date_format=date_format,
-        mapping=mapping,
-        where=list(conditions(where)),
-        encoding=encoding,
-        start=as_date(start) if start else None,
-        end=as_date(end) if end else None,
-    )
-    return table_mappings(
-        source, options, Places(None if airports is None else read_table(airports))
-    )
+    given = inspect.signature(read).bind(source, **options).arguments
+    return table_mappings(source, *reading_options(given))

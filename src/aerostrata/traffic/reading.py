@@ -1,12 +1,19 @@
 """`read`: from files or tables to Traffic."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 from aerostrata.core.audit import Audit
+from aerostrata.core.declaration.decorators import checked
+from aerostrata.core.declaration.markers import Option
+from aerostrata.core.declaration.options import FILTERS, HomeAirport, Scheduler, Words
+from aerostrata.core.declaration.parameters import parameters
 from aerostrata.core.errors import InputError
-from aerostrata.core.forks import refuse_if_forked
 from aerostrata.core.settings import setting
 from aerostrata.core.words import some
 from aerostrata.ingest.clean.pipeline import SecondReading, read_and_clean
@@ -28,11 +35,12 @@ from aerostrata.traffic.audit.notes import notes
 from aerostrata.traffic.audit.rows import described, first_lines
 from aerostrata.traffic.date_range import DateRange
 from aerostrata.traffic.execution.scheduler import workers_at
-from aerostrata.traffic.selection import Names
 from aerostrata.traffic.store.building import build_store, one_country
 from aerostrata.traffic.traffic import Traffic
 
 _QUOTED = 200
+# `Traffic` records its own dates, carriers and services. The rest do not bear on a result.
+_NOT_RECORDED = {"source", "start", "end", "carrier", "service", "flights", "scheduler"}
 # For rows that are all dropped for a reason: the setting that may save them, and how.
 _WAYS_OUT = {
     Reason.NO_TIME: (
@@ -48,63 +56,101 @@ _WAYS_OUT = {
 }
 
 
+@checked
 def read(
-    source: Input,
+    source: "Input",
     *,
-    airport: str | None = None,
-    columns: Pairs | None = None,
-    words: Pairs | None = None,
-    timezone: str | None = None,
-    date_format: str | None = None,
-    mapping: MappingSource | None = None,
-    encoding: str | None = None,
-    airports: Input | None = None,
-    start: date | str | None = None,
-    end: date | str | None = None,
-    carrier: Names = None,
-    service: Names = None,
-    where: Where | None = None,
+    airport: HomeAirport = None,
+    columns: Annotated[
+        "Pairs | None",
+        Option(
+            "Columns",
+            "What columns mean, as origin=From,destination=To.",
+            "FIELD=HEADER,...",
+            form=None,
+        ),
+    ] = None,
+    words: Annotated[
+        "Pairs | None",
+        Option(
+            "Words",
+            "What statuses and directions mean, as Gestrichen=cancelled.",
+            "WORD=MEANING,...",
+            form=None,
+        ),
+    ] = None,
+    timezone: Annotated[
+        str | None,
+        Option("Clock", "The times' clock: UTC, Europe/Paris, +08:00 or local.", "ZONE", form=None),
+    ] = None,
+    date_format: Annotated[
+        str | None,
+        Option("Dates", "How dates are written, as %d/%m/%Y or DD/MM/YYYY.", "FORMAT", form=None),
+    ] = None,
+    where: Annotated[
+        "Where | None",
+        Option(
+            "Only rows where",
+            "Keep the rows with these values in a column of the file, as Terminal=1,2.",
+            "COLUMN=A,B",
+            control="lines",
+        ),
+    ] = None,
+    encoding: Annotated[
+        str | None, Option("Text encoding", "The encoding of text files, as gbk or cp1252.", "NAME")
+    ] = None,
+    airports: Annotated[
+        "Input | None",
+        Option("Your own airports", "Places, time zones and renamed codes to add.", control="file"),
+    ] = None,
+    mapping: Annotated[
+        "MappingSource | None",
+        Option(
+            "A saved mapping", "A saved mapping, which says how to read the files.", control="file"
+        ),
+    ] = None,
+    start: Annotated[
+        date | str | None,
+        Option("First date", "Use data from this local date.", group=FILTERS),
+    ] = None,
+    end: Annotated[
+        date | str | None,
+        Option(
+            "Last date",
+            "Use data up to this local date. It also ends a schedule that has no end.",
+            group=FILTERS,
+        ),
+    ] = None,
+    carrier: Annotated[
+        Words,
+        Option("Airlines", "Only these airlines, as LH,BAW.", "CODES", group=FILTERS),
+    ] = None,
+    service: Annotated[
+        str | Iterable[Literal["passenger", "cargo", "other"]] | None,
+        Option(
+            "Service",
+            "Only these kinds of service; else all, or in a network passenger services.",
+            unset="The usual",
+            group=FILTERS,
+        ),
+    ] = None,
     flights: bool = False,
-    scheduler: str | None = None,
+    scheduler: Scheduler = None,
 ) -> Traffic:
     """Read flights, schedules, counts or routes, in any known layout.
 
-    source: a path, glob, folder or open file; a Polars, pandas or Arrow table; or a list of those.
-    airport: the airport of files that do not name their own. It does not filter.
-    columns: headers that are not recognised, by field, or as "origin=From,destination=To".
-    words: what status or direction words mean, as "Gestrichen=cancelled,Gelandet=operating".
-    timezone: the clock of the times, where it is not what the files say or each airport's own.
-    date_format: the order of day, month and year, as "%d/%m/%Y".
-    mapping: a file from `save_mapping`, or what `infer_mappings` gives.
-    encoding: that of text files, such as "gbk", where it is not recognised.
-    airports: a file or table of places, zones and renamed codes to add.
-    start, end: the first and last local date to keep.
-    carrier: the airlines to keep, by IATA or ICAO code.
-    service: the kinds of service to keep: "passenger", "cargo" or "other".
-    where: the values to keep in any columns of the files, as {"Terminal": [1, 2]}.
-    flights: keep every column of `Traffic.flights`, which otherwise reads the files again.
-    scheduler: the address of a Dask scheduler, or "local", on which the flights are read and kept.
+    `source` is a path, glob, folder or open file; a Polars, pandas or Arrow table; or a list of
+    those. `columns`, `words` and `where` also take dicts, and `mapping` what `infer_mappings`
+    gives. `flights` keeps every column of `Traffic.flights`, which otherwise reads the files again.
 
     >>> import polars as pl
     >>> log = pl.DataFrame({"from": "FRA", "atd": "2024-05-01 08:05", "gate": ["A1", "B2"]})
     >>> read(log, where={"gate": "A1"}).audit
     Audit(rows=2, used=1, dropped={'filtered out': 1})
     """
-    refuse_if_forked()
+    given = dict(locals())
+    options, places = reading_options(given)
     wanted = conditions(where)
-    options = Options.of(
-        airport=airport,
-        columns=columns,
-        words=words,
-        timezone=timezone,
-        date_format=date_format,
-        mapping=mapping,
-        where=list(wanted),
-        encoding=encoding,
-        start=as_date(start) if start else None,
-        end=as_date(end) if end else None,
-    )
-    places = Places(None if airports is None else read_table(airports))
     planned, told = plan_sources(source, options, places)
     places = places.as_coded_in(one_country([found.plan for found in planned]))
     gazetteer = Gazetteer(places.with_names(n for found in planned for n in found.plan.place_names))
@@ -128,14 +174,8 @@ def read(
     _refuse_if_empty(checked, dropped)
     store = replace(store, times={n: found.times for n, found in enumerate(checked.sources)})
     told += [*notes(store, checked, planned, reconciled.facts), *overlaps, *reconciled.notes]
-    given = {
-        "airport": airport,
-        "columns": columns,
-        "words": words,
+    given |= {
         "mapping": [table.name for table in options.mappings],
-        "timezone": timezone,
-        "date_format": date_format,
-        "encoding": encoding,
         "where": {column: list(values) for column, values in wanted.items()},
     }
     traffic = Traffic(
@@ -143,12 +183,34 @@ def read(
         store,
         dropped,
         None if flights else SecondReading(workers, tasks, plans, gazetteer),
-        {name: value for name, value in given.items() if value},
+        _recorded(given),
         _cut_to(plans),
     )
     if wanted or carrier or service:
         traffic = traffic.only(carrier=carrier, service=service)
     return traffic.between(start, end)
+
+
+def reading_options(given: Mapping[str, Any]) -> tuple[Options, Places]:
+    """What the reader needs of `read`'s keywords: those that `Options.of` takes, and the places."""
+    parsed = {name: as_date(given[name]) if given.get(name) else None for name in ("start", "end")}
+    values = {**given, **parsed, "where": list(conditions(given.get("where")))}
+    taken = inspect.signature(Options.of).parameters
+    options = Options.of(**{name: value for name, value in values.items() if name in taken})
+    airports = given.get("airports")
+    return options, Places(None if airports is None else read_table(airports))
+
+
+def _recorded(given: Mapping[str, Any]) -> dict[str, object]:
+    """The keywords that were set, for a result's provenance. A file goes by its name alone."""
+    files = [name for name, each in parameters(read).items() if each.control == "file"]
+    recorded = {name: value for name, value in given.items() if name not in _NOT_RECORDED}
+    for name in files:
+        if isinstance(recorded[name], str | PathLike):
+            recorded[name] = Path(recorded[name]).name
+        elif not isinstance(recorded[name], list | None):
+            recorded[name] = "a table"
+    return {name: value for name, value in recorded.items() if value}
 
 
 def _cut_to(plans: Sequence[Plan]) -> DateRange:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 import polars as pl
 
 from aerostrata.core.audit import Audit
 from aerostrata.core.errors import InputError
+from aerostrata.core.forks import refuse_if_forked
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import as_list, setting
 from aerostrata.core.words import some
@@ -381,6 +382,14 @@ class Traffic:
         flown = self.flights(columns=[*ENDS, "status", *LOAD_COLUMNS])
         flown = flown.filter(status="flown" if self._store.basis == "actual" else "scheduled")
         return in_unit(counts, loading, self.flight_movements(columns=LOAD_COLUMNS), flown)
+
+    if not TYPE_CHECKING:  # mypy would take any attribute name for valid
+
+        def __getattribute__(self, name):
+            # Every table comes from one of these two, through Polars.
+            if name in ("_store", "_dropped"):
+                refuse_if_forked()
+            return object.__getattribute__(self, name)
 
     def __repr__(self) -> str:
         return f"Traffic({self.audit.used:,} rows used, {self.airports().height:,} airports)"

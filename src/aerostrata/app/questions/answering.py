@@ -3,18 +3,23 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import aerostrata as ae
-from aerostrata.app.questions.catalogue import ANALYSES
-from aerostrata.app.reading import Inputs, traffic_of
+from aerostrata.app.questions.forms import ANALYSES
+from aerostrata.app.reading import Inputs, read_once
 from aerostrata.app.uploads import Upload
+from aerostrata.commands.catalogue import commands
+from aerostrata.commands.invocation import Invocation
 from aerostrata.core.errors import InputError
+from aerostrata.core.flags import flag
 from aerostrata.core.result import Result
-from aerostrata.traffic import Traffic, mapping_text
+from aerostrata.traffic import mapping_text
 
 MAPPING_FILE, COMMAND_FILE = "mapping.toml", "command.txt"
+_DAY_TYPES_FOLDER = "day-types"
 
 log = logging.getLogger(__name__)
 
@@ -29,31 +34,37 @@ class Inquiry:
     folder: Path
 
     @property
-    def main_files(self) -> tuple[Upload, ...]:
+    def main_files(self) -> list[Upload]:
         """The files that no field has set apart."""
-        return tuple(file for file in self.inputs.files if file not in self.settings.values())
+        return [file for file in self.inputs.files if [file] not in self.settings.values()]
 
-    @property
-    def filters(self) -> dict[str, Any]:
-        keywords = [field.keyword for field in ANALYSES[self.analysis].filters]
-        return {keyword: self.settings[keyword] for keyword in keywords if keyword in self.settings}
-
-    @property
-    def own(self) -> dict[str, Any]:
-        return {name: value for name, value in self.settings.items() if name not in self.filters}
+    def invocations(self) -> tuple[Invocation | None, Invocation]:
+        """The run that finds day types, if they are needed and not given; then the question's."""
+        command = ANALYSES[self.analysis].command
+        reading = dict(self.inputs.options)
+        if self.inputs.corrected:
+            reading["mapping"] = MAPPING_FILE
+        reading |= {name: v for name, v in self.settings.items() if name in command.reading}
+        values = {**(reading if command.reading else {}), **self.settings}
+        learning = None
+        for argument in command.arguments:
+            if not argument.required or argument.keyword in values:
+                continue
+            if argument.control == "traffic":
+                values[argument.keyword] = self.main_files
+            else:
+                values[argument.keyword] = f"{_DAY_TYPES_FOLDER}/model.json"
+                given = {"traffic": self.main_files, "airport": values["airport"], **reading}
+                learning = Invocation(commands()["days"], given)
+        return learning, Invocation(command, values)
 
     def command(self) -> str:
         """What repeats it, in a folder that holds the files and any corrected mapping."""
-        reading = self.inputs.options | self.filters
-        if self.inputs.corrected:
-            reading["mapping"] = MAPPING_FILE
-        reading, own = (
-            {name: v.argument if isinstance(v, Upload) else v for name, v in settings.items()}
-            for settings in (reading, self.own)
-        )
-        files = [file.argument for file in self.main_files]
-        asked = ANALYSES[self.analysis]
-        return "\n".join(asked.commands(asked.command or asked.name, files, reading, own))
+        learning, asking = self.invocations()
+        if learning is None:
+            return asking.command_line()
+        saving = flag("folder", _DAY_TYPES_FOLDER)
+        return f"{learning.command_line()} {saving}\n{asking.command_line()}"
 
 
 _latest: list[tuple[Inquiry, Result]] = []
@@ -71,7 +82,8 @@ def write_answer(inquiry: Inquiry) -> list[str]:
     if inquiry.inputs.corrected:
         further[MAPPING_FILE] = mapping_text(inquiry.inputs.corrected)
     if not has_report(result):
-        further["report.html"] = tables_page(result, ANALYSES[inquiry.analysis].question, command)
+        question = ANALYSES[inquiry.analysis].form.question
+        further["report.html"] = tables_page(result, question, command)
     for name, text in further.items():
         (folder / name).write_text(text, encoding="utf-8")
     return [path.name for path in folder.iterdir()]
@@ -92,27 +104,10 @@ def _result(inquiry: Inquiry) -> Result:
     _latest.clear()
     if not inquiry.main_files:
         raise InputError("That sets apart the only file.", "Add the other files first.")
-    filters = inquiry.filters
-
-    def read(files: tuple[Upload, ...]) -> Traffic:
-        traffic = traffic_of(replace(inquiry.inputs, files=files))
-        airlines = {name: filters[name] for name in ("carrier", "service") if name in filters}
-        return traffic.only(**airlines) if airlines else traffic
-
-    def value(given: Any) -> Any:
-        if not isinstance(given, Upload):
-            return given
-        return read((given,)) if given in inquiry.inputs.files else given.path
-
-    settings = {keyword: value(given) for keyword, given in inquiry.own.items()}
-    dates = filters.get("start"), filters.get("end")
-    source = (
-        [read((file,)).between(*dates) for file in inquiry.main_files]
-        if settings.get("by") == "file"
-        else read(inquiry.main_files).between(*dates)
-    )
-    call = ANALYSES[inquiry.analysis].call
     log.info("Working out the answer")
-    result: Result = (getattr(ae, call) if isinstance(call, str) else call)(source, **settings)
-    _latest.append((inquiry, result))
-    return result
+    reader = partial(read_once, inquiry.inputs)
+    learning, asking = inquiry.invocations()
+    if learning:
+        asking = replace(asking, values={**asking.values, "model": learning.run(reader)})
+    _latest.append((inquiry, asking.run(reader)))
+    return _latest[0][1]

@@ -1,14 +1,15 @@
-"""The controls of a question's form. Each gives one keyword of the API."""
+"""The controls of a form, each made from a declared parameter."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from aerostrata.app.reading import Contents
+from aerostrata.app.uploads import Upload
+from aerostrata.core.declaration.markers import DataSummary
+from aerostrata.core.declaration.parameters import Parameter
 from aerostrata.core.errors import InputError
 
-# "dropped" is one of the files on the page, set apart from the rest; "table" is a further file.
-Control = Literal["airport", "choice", "date", "dropped", "number", "switch", "table", "text"]
+_NUMBERS = {"integer": (int, "a whole number"), "number": (float, "a number")}
 
 
 @dataclass(frozen=True)
@@ -16,37 +17,100 @@ class FormField:
     """A control that is left empty leaves its keyword to the API's default.
 
     Attributes:
-        choices: The label of each value. For an airport or a dropped file, that of none.
-        first: What it holds at first, from what the files hold.
-        more: It is folded away under "More options".
+        unset: In a list of choices, the label of giving none.
+        switch: The keyword that giving none turns on.
     """
 
-    keyword: str
-    label: str
-    control: Control = "text"
-    _: KW_ONLY
-    hint: str = ""
-    choices: Mapping[str, str] = field(default_factory=dict)
-    first: Callable[[Contents], object] | None = None
+    parameter: Parameter
     required: bool = False
-    more: bool = False
+    unset: str = ""
+    switch: str | None = None
 
     @property
-    def name(self) -> str:
-        """Its name in the form. A keyword may take either typed text or a file."""
-        return f"{self.keyword}-file" if self.control == "table" else self.keyword
+    def keyword(self) -> str:
+        return self.parameter.keyword
 
-    def value_of(self, typed: str) -> str | int | bool | None:
-        """The keyword's value, or None to leave it out."""
-        text = typed.strip()
-        if not text:
-            if self.required:
-                raise InputError(f"“{self.label}” is empty.", "Fill it in.", setting=self.keyword)
+    @property
+    def label(self) -> str:
+        return self.parameter.option.label
+
+    @property
+    def control(self) -> str:
+        return "airport" if self.keyword == "airport" else self.parameter.control
+
+    @property
+    def folded(self) -> bool:
+        """Whether it is under "More options"."""
+        return self.parameter.option.form == "more" and not self.required
+
+    @property
+    def placeholder(self) -> object:
+        default = self.parameter.default
+        return "" if self.parameter.required or default is None else default
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """The label of each value. The airports and the files are added by the page."""
+        parameter = self.parameter
+        labels = {
+            "" if choice == parameter.default else str(choice): str(choice).capitalize()
+            for choice in parameter.choices
+        }
+        if parameter.repeatable and labels:
+            labels[",".join(labels)] = "All"
+        return {"": self.unset} | labels if self.unset else labels
+
+    def suggestion(self, data: DataSummary) -> dict[str, str]:
+        """What its inputs hold at first, by their names."""
+        suggest = self.parameter.option.suggest
+        text = str(suggest(data) or "") if suggest else ""
+        if self.control == "period":
+            first, _, last = text.partition("..")
+            return {f"{self.keyword}-from": first, f"{self.keyword}-to": last}
+        return {self.keyword: text}
+
+    def values(self, form: Mapping[str, str], files: Mapping[str, Upload]) -> dict[str, Any]:
+        """The keyword that a filled form gives, if any. `files` are by the name of their input."""
+        if (value := self._value(form, files)) is not None:
+            return {self.keyword: value}
+        if self.required:
+            raise InputError(f"“{self.label}” is empty.", "Fill it in.", setting=self.keyword)
+        return {self.switch: True} if self.switch else {}
+
+    def _value(self, form: Mapping[str, str], files: Mapping[str, Upload]) -> Any:
+        name, text = self.keyword, form.get(self.keyword, "").strip()
+        if form.get(f"{name}-file") and (file := files.get(f"{name}-file")):
+            return file
+        if self.control == "period":
+            ends = [form.get(f"{name}-{end}", "") for end in ("from", "to")]
+            return "..".join(ends) if any(ends) else None
+        if not text or self.control in ("file", "model"):
             return None
-        if self.control != "number":
-            return self.control == "switch" or text
+        if self.control == "traffic":
+            return [files[name]]
+        if self.control == "lines":
+            return [line.strip() for line in text.splitlines() if line.strip()]
+        if self.control in _NUMBERS:
+            return self._number(text)
+        chosen = (choice for choice in self.parameter.choices if str(choice) == text)
+        return self.control == "switch" or next(chosen, text)
+
+    def _number(self, text: str) -> object:
+        kind, in_words = _NUMBERS[self.control]
         try:
-            return int(text)
+            return kind(text)
         except ValueError:
             cause = f"“{self.label}” cannot be “{text}”."
-            raise InputError(cause, "Type a whole number.", setting=self.keyword) from None
+            raise InputError(cause, f"Type {in_words}.", setting=self.keyword) from None
+
+
+def keywords(
+    fields: Iterable[FormField],
+    form: Mapping[str, str],
+    dropped: Sequence[Upload],
+    further: Mapping[str, Upload],
+) -> dict[str, Any]:
+    """What a filled form gives. `further` files came with a form, and go by their input's name."""
+    chosen = {name: file for name in form for file in dropped if file.name == form[name]}
+    files = {**chosen, **further}
+    return {name: value for field in fields for name, value in field.values(form, files).items()}

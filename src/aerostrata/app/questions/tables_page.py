@@ -4,6 +4,7 @@ from aerostrata.core.result import Result
 from aerostrata.report.html.closing import closing_section
 from aerostrata.report.html.document import page_html
 from aerostrata.report.html.parts import Column, Page, Section, Table
+from aerostrata.report.short_answer import short_answer
 
 _MOST_ROWS = 5_000
 
@@ -18,5 +19,5 @@ def tables_page(result: Result, title: str, command: str) -> str:
         sections += [Section(name.capitalize(), [table])] if columns else []
     provenance = result.provenance
     sections.append(closing_section(provenance, result.notes, command))
-    page = Page(title, sections=sections)
+    page = Page(title, lead=short_answer(result).sentences, sections=sections)
     return page_html(page, credit=provenance.credit)

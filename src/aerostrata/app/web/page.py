@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import jinja2
 
 from aerostrata.app.corrections import alike, lacking_airport
-from aerostrata.app.questions.catalogue import HEADINGS
 from aerostrata.app.questions.fields import FormField
+from aerostrata.app.questions.forms import ANALYSES, READING_FIELDS, Analysis
 from aerostrata.app.uploads import size_in_words
-from aerostrata.app.workspace import READING_FIELDS, Workspace
+from aerostrata.app.workspace import Workspace
 from aerostrata.core import words
+from aerostrata.core.declaration.options import NETWORK
 from aerostrata.core.settings import reworded
 from aerostrata.core.version import __version__
 from aerostrata.traffic import MEANINGS
@@ -55,6 +56,14 @@ def app_page(workspace: Workspace) -> str:
     return _templates().get_template("app.html").render(workspace=workspace, contents=contents)
 
 
+def _headings() -> dict[str, list[Analysis]]:
+    headings: dict[str, list[Analysis]] = {"At one airport": [], "Across a network": []}
+    for analysis in ANALYSES.values():
+        across = analysis.command.declaration.group == NETWORK
+        headings["Across a network" if across else "At one airport"].append(analysis)
+    return headings
+
+
 def _worded(text: str, fields: Sequence[FormField] = ()) -> str:
     """The text with each setting named by its label on the page."""
     labels = _TABLE_LABELS | {field.keyword: field.label for field in (*READING_FIELDS, *fields)}
@@ -89,7 +98,7 @@ def _templates() -> jinja2.Environment:
         lacking_airport=lacking_airport,
         asks=_ASKS,
         words=words,
-        headings=HEADINGS,
+        headings=_headings(),
         lacking=_LACKING,
         labels=_TABLE_LABELS,
         meanings={key: _meaning_label(key, text) for key, text in MEANINGS.items()},

@@ -1,10 +1,12 @@
 """Who moved between two networks: two periods, two airlines, or a network and a scenario."""
 
-from collections.abc import Sequence
-from typing import Any, Unpack
+from typing import Annotated, Any, Literal, Unpack
 
 import polars as pl
 
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import NETWORK, TierCount, Weight, Words
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import as_list, setting
@@ -14,48 +16,152 @@ from aerostrata.network.change.comparison_result import Comparison
 from aerostrata.network.change.merger import codeshare_notes, merger
 from aerostrata.network.change.route_edits import with_route_edits
 from aerostrata.network.change.scale import notes_of_each, on_one_scale, size_unit
+from aerostrata.network.change.sides import (
+    DateSpan,
+    date_limits,
+    earlier_half,
+    later_half,
+    second_file,
+)
 from aerostrata.network.source.options import Slice
 from aerostrata.network.source.selection import SelectedNetwork, select_network
 from aerostrata.network.tiers.thresholds import check_ks
+from aerostrata.traffic import NetworkSource, Traffic, as_traffic_or_graph
 
 SIDES = ("before", "after")
 BASELINES = ("both", *SIDES)
 
-Names = str | Sequence[str] | None
 
-
+@command(
+    "compare",
+    NETWORK,
+    Form(
+        "What changed between two periods?",
+        "Who moved tier, and which routes opened and closed.",
+        own=("after", "before_dates", "after_dates"),
+    ),
+    Form(
+        "How do two airlines compare?",
+        "Their airports and routes, side by side.",
+        name="airlines",
+        own=("before_carrier", "after_carrier"),
+        required=("before_carrier", "after_carrier"),
+    ),
+    Form(
+        "What if airlines merge?",
+        "Overlapping routes, shares, and the connections gained.",
+        name="merger",
+        own=("merge",),
+        required=("merge",),
+    ),
+    Form(
+        "What if routes open or close?",
+        "The airports that would grow, shrink or change tier.",
+        name="routes",
+        own=("add_routes", "drop_routes"),
+    ),
+)
 def compare_networks(
-    before: Any,
-    after: Any = None,
+    before: Annotated[
+        "NetworkSource",
+        Option(
+            "Files",
+            "The earlier network: a file, folder or quoted glob.",
+            control="traffic",
+            needs="routes",
+        ),
+    ],
+    after: Annotated[
+        "NetworkSource | None",
+        Option(
+            "The later network",
+            "The later network; else the same files again.",
+            control="traffic",
+            form="main",
+            unset="Other dates of the same files",
+            suggest=second_file,
+        ),
+    ] = None,
     *,
-    k: int | None = None,
-    weight: str | None = None,
-    baseline: str = "both",
-    before_carrier: Names = None,
-    after_carrier: Names = None,
-    merge: Names = None,
-    add_routes: Names = None,
-    drop_routes: Names = None,
+    k: TierCount = None,
+    weight: Weight = None,
+    baseline: Annotated[
+        Literal["both", "before", "after"], Option("Scale from", "Whose airports set the scale.")
+    ] = "both",
+    before_dates: Annotated[
+        DateSpan,
+        Option(
+            "Earlier",
+            "The earlier network's dates. Either end may be open.",
+            control="period",
+            group="Which network",
+            form="main",
+            suggest=earlier_half,
+        ),
+    ] = None,
+    after_dates: Annotated[
+        DateSpan,
+        Option(
+            "Later",
+            "The later network's dates. Either end may be open.",
+            control="period",
+            group="Which network",
+            form="main",
+            suggest=later_half,
+        ),
+    ] = None,
+    before_carrier: Annotated[
+        Words,
+        Option(
+            "One airline",
+            "Only these airlines on the first side, as AA.",
+            "CODES",
+            group="Scenarios",
+            form="main",
+        ),
+    ] = None,
+    after_carrier: Annotated[
+        Words,
+        Option(
+            "The other",
+            "Only these airlines on the second side, as DL.",
+            "CODES",
+            group="Scenarios",
+            form="main",
+        ),
+    ] = None,
+    merge: Annotated[
+        Words,
+        Option(
+            "The airlines",
+            "Merge these airlines into the first, as AA,US.",
+            "CODES",
+            group="Scenarios",
+            form="main",
+        ),
+    ] = None,
+    add_routes: Annotated[
+        Words,
+        Option(
+            "Open",
+            "Routes to add, as JFK-LAX, or JFK-LAX:4 with the traffic in the sizes' unit.",
+            "ROUTES",
+            group="Scenarios",
+            form="main",
+        ),
+    ] = None,
+    drop_routes: Annotated[
+        Words,
+        Option(
+            "Close", "Routes to drop, as JFK-LAX,JFK-SFO.", "ROUTES", group="Scenarios", form="main"
+        ),
+    ] = None,
     **chosen: Unpack[Slice],
 ) -> Comparison:
-    """Put two networks into tiers that start at the same sizes, and list what changed.
+    """Show who moved between two networks, or in a scenario, on one scale of tiers.
 
-    Where both have dates, sizes are per day, so that periods of different lengths compare.
-
-    Args:
-        before: A `Traffic`, a NetworkX graph, or anything that `read` takes.
-        after: The same. Without it, a scenario below changes `before`.
-        k: The number of tiers; by default as in `airport_tiers`.
-        weight: "passengers", "flights", "seats" or "links"; by default the first that both have.
-        baseline: Whose airports set the scale: those of "both", "before" or "after".
-        before_carrier: Only these airlines on the first side.
-        after_carrier: Only these on the second.
-        merge: Two or more airlines: compare the first one's network with that of them all, and
-            measure the merger.
-        add_routes: Routes to add to the second side, as "JFK-LAX", or as "JFK-LAX:4" with their
-            traffic in the unit of the sizes.
-        drop_routes: Routes to take from it.
-        **chosen: The network to take from each: see `Slice`.
+    Where both have dates, sizes are per day, so that periods of different lengths compare. Each
+    side's dates are a pair, or text: "2020-04-01..2020-04-30", "2020-04-01.." or one date.
 
     Examples:
         >>> import aerostrata as ae
@@ -72,9 +178,11 @@ def compare_networks(
         "drop_routes": drop_routes,
     }
     scenario = {name: as_list(value) for name, value in given.items() if value is not None}
-    _check(baseline, scenario, one_source=after is None)
-    first = _select("before", before, chosen)
-    second = first if after is None else _select("after", after, chosen)
+    one_source = after is None and not (before_dates or after_dates)
+    _check(baseline, scenario, one_source=one_source)
+    first = second = _select("before", before, before_dates, chosen)
+    if not one_source:
+        second = _select("after", before if after is None else after, after_dates, chosen)
 
     merging = _merging(first, scenario["merge"]) if "merge" in scenario else None
     selected = {
@@ -129,8 +237,8 @@ def _check(baseline: str, scenario: dict[str, list[str]], *, one_source: bool) -
     if one_source and not scenario:
         raise InputError(
             "There is only one network.",
-            f"Give a second, or a scenario: {setting('after_carrier')}, {setting('merge')}, "
-            f"{setting('add_routes')} or {setting('drop_routes')}.",
+            f"Give a second, each side's dates, or a scenario: {setting('after_carrier')}, "
+            f"{setting('merge')}, {setting('add_routes')} or {setting('drop_routes')}.",
         )
     if "merge" in scenario and (len(scenario) > 1 or not one_source):
         raise InputError(
@@ -140,9 +248,16 @@ def _check(baseline: str, scenario: dict[str, list[str]], *, one_source: bool) -
         )
 
 
-def _select(side: str, source: Any, chosen: Slice) -> SelectedNetwork:
+def _select(side: str, source: object, dates: DateSpan, chosen: Slice) -> SelectedNetwork:
+    limits = date_limits(dates)
+    # A file that is not yet read may need the dates, to end a schedule that has no end.
+    data = as_traffic_or_graph(source, **limits)
     try:
-        return select_network(source, chosen, whole_days=True)
+        if isinstance(data, Traffic):
+            return select_network(
+                data.between(limits.get("start"), limits.get("end")), chosen, whole_days=True
+            )
+        return select_network(data, chosen | limits, whole_days=True)
     except InputError as error:
         error.cause = f"In the network {side}: {error.cause}"
         raise

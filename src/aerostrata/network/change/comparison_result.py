@@ -6,13 +6,14 @@ from typing import Any
 import polars as pl
 
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.network.change.merger import Merger
 
 CHANGES = ("up", "down", "same", "new", "lost")
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(Displayable):
     """Who moved between two networks, whose tiers start at the same sizes.
 
     Attributes:

@@ -1,10 +1,13 @@
 """Each airport through time, on one scale of tiers."""
 
-from collections.abc import Mapping
-from typing import Any, Unpack
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, Unpack
 
 import polars as pl
 
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import NETWORK, ROUTE_FILES, TierCount, Weight
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import setting
@@ -16,6 +19,7 @@ from aerostrata.network.source.network import PLACE
 from aerostrata.network.source.options import Slice
 from aerostrata.network.source.selection import SelectedNetwork, select_network
 from aerostrata.network.tiers.thresholds import check_ks
+from aerostrata.traffic import NetworkSource, UnreadFiles, as_traffic_or_graph
 
 BY = (*PERIOD_NAMES, "file")
 # A period with less of its days than this may not be like the whole.
@@ -23,26 +27,43 @@ _WELL_COVERED = 0.5
 _WEEK = 7
 
 
+@command(
+    "trend",
+    NETWORK,
+    Form(
+        "How has each airport moved over time?", "Its size and tier in each period, on one scale."
+    ),
+)
 def trend(
-    source: Any,
+    source: Annotated[
+        "NetworkSource | Sequence[NetworkSource] | Mapping[str, NetworkSource]", ROUTE_FILES
+    ],
     *,
-    by: str = "month",
-    k: int | None = None,
-    weight: str | None = None,
-    baseline: str | None = None,
+    by: Annotated[
+        Literal["week", "month", "quarter", "season", "year", "file"],
+        Option(
+            "By",
+            "A week, month, quarter, season (IATA's), year, or file (in the order given).",
+            "PERIOD",
+            form="main",
+        ),
+    ] = "month",
+    k: TierCount = None,
+    weight: Weight = None,
+    baseline: Annotated[
+        str | int | None,
+        Option(
+            "Measure against",
+            "The period that sets the scale and that recovery is measured against, as 2020-01.",
+            "PERIOD",
+        ),
+    ] = None,
     **chosen: Unpack[Slice],
 ) -> Trend:
-    """Follow each airport's size and tier through any number of periods.
+    """Follow each airport's size and tier through months or seasons, on one scale.
 
-    Args:
-        source: A `Traffic`, or anything that `read` takes. By "file", a list with one such source
-            or NetworkX graph for each period. Or a mapping from the periods' names to those.
-        by: "week", "month", "quarter", "season" (IATA's), "year" or "file".
-        k: The number of tiers; by default as in `airport_tiers`.
-        weight: "passengers", "flights", "seats" or "links"; by default the first that all have.
-        baseline: The period, as "2020-01", that sets the scale and that recovery is measured
-            against. By default all periods set the scale, and recovery is against the first.
-        **chosen: The network to take from the data: see `Slice`.
+    By "file", `source` is a list with one source for each period, or a dict of them by name. With
+    no `baseline`, all periods set the scale, and recovery is measured against the first.
 
     Examples:
         >>> import aerostrata as ae
@@ -51,33 +72,36 @@ def trend(
         [('2024-04', 'Large'), ('2024-05', 'Very small'), ('2024-06', 'Small')]
     """
     asked = None if k is None else check_ks([k])[0]
-    by = "file" if isinstance(source, Mapping) else by.lower()
-    if by not in BY:
+    step = "file" if isinstance(source, Mapping) else by.lower()
+    if step not in BY:
         raise InputError(
-            f"{setting('by', by)} is not known.", f"Give {', '.join(BY)}.", setting="by", choices=BY
+            f"{setting('by', step)} is not known.",
+            f"Give {', '.join(BY)}.",
+            setting="by",
+            choices=BY,
         )
     notes: list[str] = []
-    whole = None if by == "file" else select_network(source, chosen, whole_days=True)
-    networks = _by_date(whole, by, notes) if whole else _by_file(source, chosen, notes)
+    whole = None if step == "file" else _select(source, chosen)
+    networks = _by_date(whole, step, notes) if whole else _by_file(source, chosen, notes)
     if len(networks) < 2:
         raise InputError(
-            f"A trend takes two periods or more, and by {by} there is only {some(list(networks))}.",
+            f"A trend takes two periods or more, and by {step} there is only {some(list(networks))}.",
             f"Give more data, or shorter periods with {setting('by')}.",
             setting="by",
             choices=BY,
         )
-    baseline = baseline and _period_named(str(baseline), list(networks))
+    baseline = _period_named(str(baseline), list(networks)) if baseline else None
     reference = baseline or next(iter(networks))
     unit = size_unit(networks.values(), weight)
     scale = on_one_scale(networks, unit, k=asked, baseline=baseline)
     table = _table(scale, reference)
-    options = {"by": by, "k": asked, "weight": weight, "baseline": baseline}
+    options = {"by": step, "k": asked, "weight": weight, "baseline": baseline}
     return Trend(
         table=table,
         airports=_airports(scale, table, reference),
         periods=_periods(scale, reference),
         tiers=scale.tiers,
-        by=by,
+        by=step,
         baseline=reference,
         weight=unit.weight,
         unit=str(unit),
@@ -89,6 +113,10 @@ def trend(
         ),
         audits={} if whole else {p: each.audit for p, each in networks.items() if each.audit},
     )
+
+
+def _select(source: object, chosen: Slice) -> SelectedNetwork:
+    return select_network(as_traffic_or_graph(source), chosen, whole_days=True)
 
 
 def _by_date(whole: SelectedNetwork, by: str, notes: list[str]) -> dict[str, SelectedNetwork]:
@@ -119,16 +147,13 @@ def _by_date(whole: SelectedNetwork, by: str, notes: list[str]) -> dict[str, Sel
 
 
 def _by_file(sources: Any, chosen: Slice, notes: list[str]) -> dict[str, SelectedNetwork]:
+    if isinstance(sources, UnreadFiles):
+        sources = sources.separately()
     if isinstance(sources, Mapping):
-        networks = {
-            str(name): select_network(source, chosen, whole_days=True)
-            for name, source in sources.items()
-        }
+        networks = {str(name): _select(source, chosen) for name, source in sources.items()}
     else:
-        selected = [
-            select_network(s, chosen, whole_days=True)
-            for s in (sources if isinstance(sources, list | tuple) else [sources])
-        ]
+        sources = sources if isinstance(sources, list | tuple) else [sources]
+        selected = [_select(source, chosen) for source in sources]
         names = [each.files for each in selected]
         if len(set(names)) < len(names):
             names = [f"{place} {name}".strip() for place, name in enumerate(names, start=1)]

@@ -7,11 +7,12 @@ import polars as pl
 
 from aerostrata.core.audit import Audit
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.network.change.periods import spelled_out
 
 
 @dataclass(frozen=True, repr=False)
-class Trend:
+class Trend(Displayable):
     """Each airport in each period, in tiers that start at the same sizes throughout.
 
     Attributes:

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack, overload
 
 import numpy as np
 import polars as pl
 
 from aerostrata.cluster.compiled import in_threads
 from aerostrata.core.arrays import Ints
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import NETWORK, ROUTE_FILES, Seed, Weight, Words
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import as_list, setting
 from aerostrata.core.words import some
-from aerostrata.network.closure.result import Closure, Impact
+from aerostrata.network.closure.critical import critical_airports
+from aerostrata.network.closure.result import Closure, Criticality, Impact
 from aerostrata.network.closure.stranding import stranded
 from aerostrata.network.closure.substitutes import carried_nearby
 from aerostrata.network.connecting import connections, legs_within
@@ -22,6 +26,7 @@ from aerostrata.network.source.network import ENDS, PLACE, WEIGHTS, Network
 from aerostrata.network.source.options import Slice
 from aerostrata.network.source.selection import SelectedNetwork, select_network
 from aerostrata.network.source.sizes import LINKS, choose_weight, counted_traffic
+from aerostrata.traffic import NetworkSource, as_traffic_or_graph
 
 # Sources compared at a time, which bounds the memory at a few bytes x airports x BLOCK.
 BLOCK = 512
@@ -29,21 +34,39 @@ _JOURNEYS = ("destinations_lost", "journeys_longer", "extra_legs")
 _LOSSES = ("cut_off", *_JOURNEYS, "routes_lost")
 
 
+@overload
+def closure(source: NetworkSource, airport: str | Iterable[str], **options: Any) -> Closure: ...
+@overload
+def closure(source: NetworkSource, airport: None = None, **options: Any) -> Criticality: ...
+@command(  # type: ignore[misc]  # the overloads do not repeat the options
+    "closure",
+    NETWORK,
+    Form(
+        "What if an airport closes?",
+        "The traffic lost and who is cut off, or the costliest closures.",
+    ),
+)
 def closure(
-    source: Any,
-    airport: str | Iterable[str],
+    source: Annotated["NetworkSource", ROUTE_FILES],
+    airport: Annotated[
+        Words,
+        Option(
+            "Close",
+            "The airports to close, as ANC or ANC,FAI; else each in turn.",
+            "CODES",
+            form="main",
+            unset="Each in turn, and rank them",
+        ),
+    ] = None,
     *,
-    weight: str | None = None,
+    weight: Weight = None,
+    seed: Seed = 0,
     **chosen: Unpack[Slice],
-) -> Closure:
-    """Close one or more airports: the traffic lost, who is cut off, and whose journeys lengthen.
+) -> Closure | Criticality:
+    """Show what a closure costs, or rank the airports by what theirs would.
 
-    Args:
-        source: A `Traffic`, a NetworkX graph, or anything that `read` takes.
-        airport: IATA or ICAO codes, as "ANC", "ANC,FAI" or a list.
-        weight: What orders the airports affected, and what nearby airports take over:
-            "passengers", "flights", "seats" or "links". By default the first that the data has.
-        **chosen: The network to take from the data: see `Slice`.
+    It gives the traffic lost, who is cut off, and whose journeys lengthen. With no `airport`, the
+    result is that of `critical_airports`.
 
     Examples:
         >>> import aerostrata as ae
@@ -51,7 +74,9 @@ def closure(
         >>> print(f"{impact.share_of_flights_lost:.0%} of flights, {impact.routes_lost} routes")
         12% of flights, 173 routes
     """
-    selected = select_network(source, chosen)
+    if airport is None:
+        return critical_airports(source, weight=weight, seed=seed, **chosen)
+    selected = select_network(as_traffic_or_graph(source), chosen)
     network = selected.network
     used = choose_weight([network], weight)
     found = {text.upper(): selected.find(text) for text in as_list(airport)}

@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Iterator
-from typing import Any, Unpack
+from typing import Annotated, Unpack
 
 import numpy as np
 import polars as pl
 
 from aerostrata.core.arrays import Floats, Ints
+from aerostrata.core.declaration.decorators import checked
+from aerostrata.core.declaration.options import ROUTE_FILES, Seed, Weight
 from aerostrata.network.closure.curves import RANDOM_ORDERS, failure_curves
 from aerostrata.network.closure.result import Criticality
 from aerostrata.network.closure.stranding import stranded
@@ -20,6 +22,7 @@ from aerostrata.network.source.network import ENDS, PLACE, WEIGHTS, Network
 from aerostrata.network.source.options import Slice
 from aerostrata.network.source.selection import SelectedNetwork, select_network
 from aerostrata.network.source.sizes import LINKS, choose_weight, counted_traffic
+from aerostrata.traffic import NetworkSource, as_traffic_or_graph
 
 # Origins x routes x mean legs. Past this, origins are sampled. The world's network is 0.27e9.
 EXACT_WORK = 4e9
@@ -33,24 +36,24 @@ _COLUMNS = (
 )
 
 
+@checked
 def critical_airports(
-    source: Any, *, weight: str | None = None, seed: int = 0, **chosen: Unpack[Slice]
+    source: Annotated["NetworkSource", ROUTE_FILES],
+    *,
+    weight: Weight = None,
+    seed: Seed = 0,
+    **chosen: Unpack[Slice],
 ) -> Criticality:
     """Close each airport in turn and rank them by the traffic lost; then close ever more.
 
-    Args:
-        source: A `Traffic`, a NetworkX graph, or anything that `read` takes.
-        weight: Rank by the "passengers", "flights" or "seats" lost, or with "links" by the fall
-            in efficiency. By default the first that the data has.
-        seed: For the random failures, and for the sample of a very large network.
-        **chosen: The network to take from the data: see `Slice`.
+    With the weight "links", they are ranked by the fall in efficiency.
 
     Examples:
         >>> import aerostrata as ae
         >>> ae.critical_airports(ae.sample("us_2008")).ranking["airport"].head(3).to_list()
         ['ATL', 'ORD', 'DFW']
     """
-    selected = select_network(source, chosen)
+    selected = select_network(as_traffic_or_graph(source), chosen)
     network, graph = selected.network, selected.network.graph
     used = choose_weight([network], weight)
     intact = journeys(graph)

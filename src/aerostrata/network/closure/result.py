@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Impact:
 
 
 @dataclass(frozen=True, repr=False)
-class Closure:
+class Closure(Displayable):
     """What closing some airports does to the others.
 
     Attributes:
@@ -94,7 +95,7 @@ class Closure:
 
 
 @dataclass(frozen=True, repr=False)
-class Criticality:
+class Criticality(Displayable):
     """Airports ranked by what their closure costs, and the network's failure curves.
 
     Attributes:

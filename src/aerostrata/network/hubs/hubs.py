@@ -1,12 +1,15 @@
 """Where passengers can connect."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
-from typing import Any
+from typing import Annotated
 
 import polars as pl
 
+from aerostrata.cluster.warm_up import warming_up
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import FLIGHT_FILES, NETWORK, Country, Scheduler, Words
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import as_list, setting
@@ -25,36 +28,58 @@ from aerostrata.network.hubs.partners import Partners, groups_of
 from aerostrata.network.hubs.result import Hubs
 from aerostrata.network.hubs.rules import ConnectionRules
 from aerostrata.network.source.notes import network_audit
-from aerostrata.traffic import Traffic, read
-
-Codes = str | Sequence[str] | None
+from aerostrata.traffic import Input, Traffic, as_traffic
 
 
+@command(
+    "hubs",
+    NETWORK,
+    Form(
+        "Where can passengers connect?", "Connections by airport and airline, and each hub's banks."
+    ),
+)
 def hubs(
-    source: Any,
+    source: Annotated["Traffic | Input", FLIGHT_FILES],
+    airport: Annotated[
+        str | None,
+        Option(
+            "Hub",
+            "The hub whose markets to show; else the largest.",
+            "CODE",
+            form="main",
+            unset="The largest hub",
+        ),
+    ] = None,
     *,
-    airport: str | None = None,
-    partners: Partners | None = None,
-    min_connect: int = ConnectionRules.min_connect,
-    max_connect: int = ConnectionRules.max_connect,
-    max_detour: float = ConnectionRules.max_detour,
-    carrier: Codes = None,
-    service: Codes = None,
-    country: Codes = None,
+    partners: Annotated[
+        "Partners | None",
+        Option(
+            "Partner airlines",
+            "A table of carrier and group: the airlines whose flights connect.",
+            control="file",
+        ),
+    ] = None,
+    min_connect: Annotated[
+        int, Option("Shortest connection", "The fewest minutes on the ground.", "MINUTES")
+    ] = ConnectionRules.min_connect,
+    max_connect: Annotated[
+        int, Option("Longest connection", "The most minutes on the ground.", "MINUTES")
+    ] = ConnectionRules.max_connect,
+    max_detour: Annotated[
+        float,
+        Option("Longest detour", "The longest path, as a multiple of the great circle.", "RATIO"),
+    ] = ConnectionRules.max_detour,
+    carrier: Words = None,
+    service: Words = None,
+    country: Country = None,
     start: date | str | None = None,
     end: date | str | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler = None,
 ) -> Hubs:
-    """Count the feasible one-stop connections at each airport, from planned times.
+    """Find where passengers can connect, and each carrier's banks.
 
-    Args:
-        source: A `Traffic`, or anything that `read` takes.
-        airport: The hub whose markets are wanted; else the one with most connections.
-        partners: Carriers whose flights connect with each other, such as `{"MQ": "AA"}`.
-        min_connect, max_connect: The minutes on the ground, both included.
-        max_detour: The longest path, as a multiple of the great circle.
-        carrier, service, country, start, end: Keep these, as in `Slice`.
-        scheduler: The address of a Dask scheduler, or "local", to share the airports out on.
+    It counts the feasible one-stop connections, from planned times. `partners` may also be a dict,
+    as `{"MQ": "AA"}`. `carrier`, `service`, `start` and `end` are as in `read`.
 
     >>> import aerostrata as ae
     >>> june = ae.hubs(ae.sample("network_2024_simulated"), start="2024-06-01")
@@ -62,8 +87,8 @@ def hubs(
     ['ORD', 'DFW', 'ATL']
     """
     rules = ConnectionRules(min_connect, max_connect, max_detour)
-    traffic = source if isinstance(source, Traffic) else read(source, scheduler=scheduler)
-    traffic = traffic.between(start, end)
+    with warming_up():
+        traffic = as_traffic(source, airport=airport, scheduler=scheduler).between(start, end)
     traffic = traffic.only(carrier=carrier, service=service) if carrier or service else traffic
     groups = {} if partners is None else groups_of(partners, traffic)
     countries = [code.upper() for code in as_list(country)]

@@ -6,12 +6,13 @@ from typing import Any
 import polars as pl
 
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.network.hubs.function import CONNECTING, HubRule
 from aerostrata.network.hubs.rules import ConnectionRules
 
 
 @dataclass(frozen=True, repr=False)
-class Hubs:
+class Hubs(Displayable):
     """Where passengers can connect. All but `connections` columns are for the mean whole day.
 
     Attributes:

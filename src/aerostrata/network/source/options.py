@@ -1,9 +1,10 @@
 """The keywords that say which network to take from the data."""
 
-from collections.abc import Sequence
 from datetime import date
-from typing import Any, TypedDict
+from typing import Annotated, Any, Literal, TypedDict
 
+from aerostrata.core.declaration.markers import Option
+from aerostrata.core.declaration.options import Country, Words
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import as_list, setting
 
@@ -11,26 +12,36 @@ from aerostrata.core.settings import as_list, setting
 class Slice(TypedDict, total=False):
     """Which network to take from the data. Every network analysis has these keywords.
 
-    Attributes:
-        country: ISO codes, as "BR" or ["US", "CA"]: keep the routes with both ends inside.
-        carrier: Airlines, by IATA or ICAO code: keep the routes that they fly themselves.
-        service: Any of "passenger", "cargo" and "other". By default scheduled passenger services,
-            where the data tells them apart and has any.
-        start: The first date.
-        end: The last date, inclusive.
-        min_flights: The fewest flights, in both directions together, that make a route.
-        metro: Merge the airports of one city.
-        space: "L" links consecutive stops, and "P" every pair of stops of one service.
+    `carrier`, `service`, `start` and `end` are as in `read`. By default a network is of scheduled
+    passenger services, where the data tells them apart and has any.
     """
 
-    country: str | Sequence[str] | None
-    carrier: str | Sequence[str] | None
-    service: str | Sequence[str] | None
+    country: Country
+    carrier: Words
+    service: Words
     start: date | str | None
     end: date | str | None
-    min_flights: int | None
-    metro: bool
-    space: str | None
+    min_flights: Annotated[
+        int | None,
+        Option(
+            "Fewest flights",
+            "The fewest flights, in both directions together, that make a route.",
+            group="Which network",
+            bounds=(1, None),
+        ),
+    ]
+    metro: Annotated[
+        bool, Option("Merge cities", "Merge the airports of one city.", group="Which network")
+    ]
+    space: Annotated[
+        Literal["L", "P"] | None,
+        Option(
+            "Space",
+            "L links consecutive stops, and P all stops of a service. The paper's is P; else L.",
+            group="Which network",
+            form=None,
+        ),
+    ]
 
 
 def checked_slice(chosen: Slice, space: str) -> dict[str, Any]:
@@ -55,7 +66,7 @@ def checked_slice(chosen: Slice, space: str) -> dict[str, Any]:
     }
 
 
-def _codes(option: str, given: str | Sequence[str] | None) -> list[str] | None:
+def _codes(option: str, given: Words) -> list[str] | None:
     if given is None:
         return None
     if codes := as_list(given):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.network.tiers.export import export, to_networkx
 from aerostrata.network.tiers.fits import DegreeFits, fit_degrees
 from aerostrata.network.tiers.paper import project
@@ -36,7 +37,7 @@ class NetworkSummary:
 
 
 @dataclass(frozen=True, repr=False)
-class Tiers:
+class Tiers(Displayable):
     """Each airport's tier, and all that lies behind it. Tier 1 is the top.
 
     Attributes:

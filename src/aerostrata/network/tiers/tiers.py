@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Iterable
-from typing import Any, Unpack
+from typing import Annotated, Any, Literal, Unpack
 
 import numpy as np
 import polars as pl
 
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import NETWORK, ROUTE_FILES, Paper, Seed, Weight
 from aerostrata.core.errors import InputError
-from aerostrata.core.settings import as_list, setting
+from aerostrata.core.settings import as_list, parse_k, setting
 from aerostrata.core.words import some
 from aerostrata.network.communities.louvain import CLEAR_MODULARITY, communities, modularity
 from aerostrata.network.communities.roles import excess_betweenness, is_gateway, roles
@@ -38,37 +41,56 @@ from aerostrata.network.tiers.paper import (
 )
 from aerostrata.network.tiers.result import Tiers
 from aerostrata.network.tiers.thresholds import check_ks, default_k, too_few
+from aerostrata.traffic import NetworkSource, as_traffic_or_graph
 
 # Sources x routes: past this, weighted betweenness is sampled, and progress is shown.
 LONG_WORK = 200_000_000
 
 
+@command(
+    "tiers",
+    NETWORK,
+    Form(
+        "Which tier is each airport in?", "Tiers by size on a map, with communities and gateways."
+    ),
+)
 def airport_tiers(
-    source: Any,
+    source: Annotated["NetworkSource", ROUTE_FILES],
     *,
-    paper: bool = False,
-    k: int | Iterable[int] | None = None,
-    weight: str | None = None,
-    scale: bool = False,
-    levels: str | Iterable[int] | None = None,
-    seed: int = 0,
-    export: str | Iterable[str] = (),
+    paper: Paper = False,
+    k: Annotated[
+        int | str | Iterable[int] | None,
+        Option(
+            "Number of tiers",
+            "How many tiers: 4, or the best of 3,4,5 or 2-8; else the data decides.",
+            "N",
+        ),
+    ] = None,
+    weight: Weight = None,
+    scale: Annotated[
+        bool, Option("Scale", "In the paper's method, cluster the indicators' z-scores.", form=None)
+    ] = False,
+    levels: Annotated[
+        str | Iterable[int] | None,
+        Option(
+            "Levels",
+            "The numbers of levels of degree, mean path, clustering, betweenness and core ratio. "
+            "The paper's are 6,5,8,4,3; else they are found from the data.",
+            "N,N,N,N,N",
+            form=None,
+        ),
+    ] = None,
+    seed: Seed = 0,
+    export: Annotated[
+        str | Iterable[Literal["graphml", "gexf", "geojson"]] | None,
+        Option("Export", "Also write the network in these formats.", group="Writing", form=None),
+    ] = None,
     **chosen: Unpack[Slice],
 ) -> Tiers:
-    """Rank airports into tiers of size, with their indicators, communities and roles.
+    """Rank airports into tiers of size, and find their communities and roles.
 
-    Args:
-        source: A `Traffic`, a NetworkX graph, or anything that `read` takes.
-        paper: Use the method of He et al. (2021), in P-space unless `space` says otherwise.
-        k: The number of tiers, or candidates for the silhouette to choose from. By default the
-            number of distinct classes of size, or 4; under `paper`, the indicators' levels.
-        weight: "passengers", "flights", "seats" or "links"; by default the first that the data has.
-        scale: Under `paper`, cluster the indicators' z-scores.
-        levels: The numbers of levels of degree, mean path, clustering, betweenness and core
-            ratio. The paper has (6, 5, 8, 4, 3). By default they are found from the data.
-        seed: For the communities, the medoids' starts and any sample.
-        export: Graph files for `save` to write: "graphml", "gexf", "geojson".
-        **chosen: The network to take from the data: see `Slice`.
+    `paper` is the method of He et al. (2021). Of several `k`, the silhouette chooses. With none, it
+    is the number of distinct classes of size, or 4; under `paper`, the indicators' levels.
 
     Examples:
         >>> import aerostrata as ae
@@ -76,7 +98,7 @@ def airport_tiers(
         >>> tiers.airports.select("airport", "tier", "name").row(0)
         ('ATL', 1, 'Large')
     """
-    ks, exports = None if k is None else check_ks(k), check_formats(as_list(export))
+    ks, exports = None if k is None else check_ks(parse_k(k)), check_formats(as_list(export))
     if paper and weight:
         raise InputError(
             "The paper's network has no weights.",
@@ -90,7 +112,7 @@ def airport_tiers(
             setting="scale",
         )
     counts = None if levels is None else check_levels(levels)
-    selected = select_network(source, chosen, space="P" if paper else "L")
+    selected = select_network(as_traffic_or_graph(source), chosen, space="P" if paper else "L")
     network, notes = selected.network, [*selected.network.notes, *sized_in_part([selected.network])]
     used = None if paper else choose_weight([network], weight)
 

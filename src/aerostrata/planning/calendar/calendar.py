@@ -2,60 +2,76 @@
 
 from collections.abc import Mapping
 from datetime import date
-from os import PathLike
+from typing import Annotated, Literal
 
 import numpy as np
 import polars as pl
 
 from aerostrata.core.arrays import Dates
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import (
+    CAPACITY,
+    DAYS,
+    MODEL,
+    Airport,
+    Growth,
+    days_after_the_data,
+)
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import setting
 from aerostrata.core.shares import parse_growth
 from aerostrata.core.words import counted, date_span, listed, some
 from aerostrata.days.counts import QUARTER_HOUR
-from aerostrata.days.model.file import load_model
+from aerostrata.days.inputs import ModelSource, as_model, holds_flights
 from aerostrata.days.model.model import AirportModel, Model
 from aerostrata.days.model.outlook import Outlook, unseen_holidays
 from aerostrata.days.model.timetable import Timetable
+from aerostrata.days.similar import similar_days
 from aerostrata.days.tables.explain import merged
 from aerostrata.planning.calendar import tables
 from aerostrata.planning.calendar.result import Calendar
 from aerostrata.planning.capacity import Capacity, queues
 from aerostrata.reference.airports import Places
-from aerostrata.traffic import as_date
+from aerostrata.traffic import Input, Traffic, as_date
 
 _MOST_DATES, _MOST_AIRPORT_DAYS = 20_000, 200_000
 # Below this share of days typed rightly by their date, the reader is told.
 _BY_DATE = 0.8
 
 
+@command(
+    "calendar",
+    DAYS,
+    Form("What will next season look like?", "The type and expected hours of any date."),
+)
 def calendar(
-    model: Model | str | PathLike[str],
-    start: date | str,
-    end: date | str,
+    model: Annotated["ModelSource | Traffic | Input", MODEL],
+    start: Annotated[
+        date | str, Option("From", "The first date.", form="main", suggest=days_after_the_data(1))
+    ],
+    end: Annotated[
+        date | str, Option("To", "The last date.", form="main", suggest=days_after_the_data(182))
+    ],
     *,
-    airport: str | None = None,
-    growth: float | str | None = None,
-    minutes: int = 60,
-    capacity: Capacity | None = None,
+    airport: Airport = None,
+    growth: Growth = None,
+    minutes: Annotated[Literal[60, 15], Option("Minutes", "The time step of the templates.")] = 60,
+    capacity: Annotated["Capacity | None", CAPACITY] = None,
 ) -> Calendar:
-    """Give every date from `start` to `end` its type and expected hours, from the date alone.
+    """Give every date of a coming season its type and expected hours, from the date alone.
 
-    Args:
-        model: The `.model` of `similar_days`, or the path of its `model.json`.
-        airport: One of the model's airports, by either code. With none, all of them.
-        growth: Added to every count, as "5%" or 0.05: in all, not each year.
-        minutes: The templates' step: 60 or 15.
-        capacity: Limits an hour, as for `match_days`. They add the queue and the delay.
+    `model` may also be the result of `similar_days`, or the flights to find the day types from.
+    With no `airport`, all of the model's airports get a calendar.
 
     >>> import aerostrata as ae
-    >>> model = ae.similar_days(ae.sample("jfk_2013"), "JFK").model
-    >>> ae.calendar(model, "2014-11-27", "2014-11-27").days["holiday"].item()
+    >>> types = ae.similar_days(ae.sample("jfk_2013"), "JFK")
+    >>> ae.calendar(types, "2014-11-27", "2014-11-27").days["holiday"].item()
     'Thanksgiving Day'
     """
-    model = model if isinstance(model, Model) else load_model(model)
-    models = _chosen(model, airport)
+    types = similar_days(model, airport) if holds_flights(model) else model
+    models = _chosen(as_model(types), airport)
     dates = _dates(start, end, len(models))
     share = 0.0 if growth is None else parse_growth(growth)
     parts, notes = [], {}

@@ -9,12 +9,13 @@ from typing import Any
 import polars as pl
 
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.planning.calendar.tables import roster_table, weeks_table
 from aerostrata.planning.capacity import Queues
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Calendar:
+class Calendar(Displayable):
     """The types and hours of a span of dates. Every table starts with `airport`.
 
     Attributes:

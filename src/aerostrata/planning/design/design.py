@@ -1,8 +1,23 @@
 """Which day and which hour to design for."""
 
+from typing import Annotated
+
 import numpy as np
 import polars as pl
 
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import (
+    DATED_FILES,
+    PLANNING,
+    SEATS,
+    Airport,
+    Growth,
+    LoadFactor,
+    Scheduled,
+    Seed,
+    Unit,
+)
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import setting
@@ -19,49 +34,51 @@ from aerostrata.planning.design.samples import Samples
 from aerostrata.planning.design.schedule import FLIGHT_COLUMNS, Schedule
 from aerostrata.planning.design.screening import Screening
 from aerostrata.reference.holidays import holiday_region
-from aerostrata.traffic import Traffic
+from aerostrata.traffic import Input, Traffic, as_traffic
 from aerostrata.traffic.detail import Basis
 from aerostrata.traffic.tables.units import Loading, binned, no_flights
 
 
+@command(
+    "design",
+    PLANNING,
+    Form(
+        "Which day and hour should we design for?",
+        "The design day and hour, and sample days that stand for the year.",
+    ),
+)
 def design_days(
-    traffic: Traffic,
-    airport: str | None = None,
+    traffic: Annotated["Traffic | Input", DATED_FILES],
+    airport: Airport = None,
     *,
-    unit: str = "movements",
-    seats: object = None,
-    load_factor: float | str | None = None,
-    scheduled: bool = False,
-    growth: float | str | None = None,
-    samples: int = 12,
-    seed: int = 0,
+    unit: Unit = "movements",
+    seats: Annotated["Input | dict[str, int] | None", SEATS] = None,
+    load_factor: LoadFactor = None,
+    scheduled: Scheduled = False,
+    growth: Growth = None,
+    samples: Annotated[
+        int,
+        Option(
+            "Sample days",
+            "How many real days stand for the year, the peak day among them.",
+            bounds=(2, None),
+        ),
+    ] = 12,
+    seed: Seed = 0,
 ) -> Design:
-    """The design days and hours of an airport's year, its design-day schedule, and sample days.
+    """Find the design day, its hour and its flights, and sample days that stand for the year.
 
     Of more than a year of data, the latest twelve months are used. Of less, the figures are marked
     as partial.
-
-    Args:
-        unit: "movements", "seats" or "passengers".
-        seats: Your seats by aircraft, as a file, a table or a dict, for flights that have none.
-        load_factor: The share of seats taken, for flights whose passengers are not given.
-        scheduled: Count flights at their planned times, cancelled ones too.
-        growth: A future year's further traffic, as "20%" or 0.2.
-        samples: How many real days are to stand for the year, the peak day among them.
 
     >>> import aerostrata as ae
     >>> hour = ae.design_days(ae.sample("jfk_2013"), "JFK").measure("design_hour")
     >>> round(hour["value"]), hour["time"]
     (31, '07:36')
     """
-    if samples < 2:
-        raise InputError(
-            f"There cannot be {samples} sample days.",
-            f"Give {setting('samples')} 2 or more: the peak day, and one for the other days.",
-            setting="samples",
-        )
     loading = Loading.of(unit, seats, load_factor)
     share = None if growth is None else parse_growth(growth)
+    traffic = as_traffic(traffic, airport=airport, flights=True)
     info = AirportInfo.of(traffic, airport)
     basis = _basis(info, scheduled)
     movements = DayCounts.of(traffic, info.code, basis, minutes=1, partial=True)

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.planning.design.measures import MEASURES
 from aerostrata.planning.design.samples import SampleError
 from aerostrata.planning.design.schedule import Schedule
@@ -14,7 +15,7 @@ from aerostrata.traffic.tables.units import Estimate, unit_summary
 
 
 @dataclass(frozen=True, repr=False)
-class Design:
+class Design(Displayable):
     """An airport's design days and hours, by its local clock.
 
     In its tables `value`, `arrivals` and `departures` are in `unit`, and `movements` are always

@@ -1,56 +1,73 @@
 """Run `match` forward over history, and score it beside the obvious alternatives."""
 
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 import polars as pl
 
 from aerostrata.core.arrays import Dates
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import (
+    CONTEXT,
+    DATED_FILES,
+    PLANNING,
+    Airport,
+    DateFormat,
+    Holidays,
+)
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
-from aerostrata.core.settings import setting
 from aerostrata.days.airport import own_audit
 from aerostrata.days.counts import DayCounts
 from aerostrata.planning.forecast.context import source_name
 from aerostrata.planning.forecast.forecaster import forecast
-from aerostrata.planning.forecast.history import DAYS_AHEAD, History
+from aerostrata.planning.forecast.history import History
 from aerostrata.planning.forecast.regression import FEWEST_DAYS
 from aerostrata.planning.forecast.result import Backtest, absolute_error, count_column
 from aerostrata.planning.forecast.schedule import schedule_for
-from aerostrata.traffic import Traffic
+from aerostrata.traffic import Input, Traffic, as_traffic
 
 WARM_UP_DAYS = 56
 BASELINES = ("last_week", "median_of_four", "schedule")
 
-_MOST_DAYS_AHEAD = 366
 
-
+@command(
+    "backtest",
+    PLANNING,
+    Form(
+        "How good are those forecasts here?", "Their errors on your past days, beside simple rules."
+    ),
+)
 def backtest(
-    traffic: Traffic,
-    airport: str | None = None,
+    traffic: Annotated["Traffic | Input", DATED_FILES],
+    airport: Airport = None,
     *,
-    days_ahead: int = DAYS_AHEAD,
-    context: Any = None,
-    holidays: str | None = None,
-    date_format: str | None = None,
+    days_ahead: Annotated[
+        int,
+        Option(
+            "Days ahead",
+            "How many days before each date its forecast is made.",
+            form="main",
+            bounds=(2, 366),
+        ),
+    ] = 2,
+    context: Annotated["Input | None", CONTEXT] = None,
+    holidays: Holidays = None,
+    date_format: DateFormat = None,
 ) -> Backtest:
-    """Forecast every whole day from the 57th on, as `match_days` would have.
+    """Show how well past days would have been forecast, beside three baselines.
 
-    Each date sees its own schedule, and actual traffic up to `days_ahead` days before it. The
-    baselines see no more: the same weekday last week, the median of the last four such days, and
-    the schedule as it stands. The other options are those of `match_days`.
+    Every whole day from the 57th on is forecast as `match_days` would have. Each date sees its own
+    schedule, and actual traffic up to `days_ahead` days before it. The baselines see no more: the
+    same weekday last week, the median of the last four such days, and the schedule as it stands.
 
     >>> import aerostrata as ae
     >>> gains = ae.backtest(ae.sample("jfk_2013"), "JFK").summary()["gain"]["departures"]
     >>> gains["last_week"] > 0.3
     True
     """
-    if not DAYS_AHEAD <= days_ahead <= _MOST_DAYS_AHEAD:
-        raise InputError(
-            f"Forecasts cannot be made {days_ahead} days ahead.",
-            f"Give {setting('days_ahead')} a number from {DAYS_AHEAD} to {_MOST_DAYS_AHEAD}.",
-            setting="days_ahead",
-        )
+    traffic = as_traffic(traffic, airport=airport)
     history = History.of(
         traffic, airport, holidays=holidays, context=context, date_format=date_format
     )

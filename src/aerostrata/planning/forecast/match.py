@@ -1,12 +1,25 @@
 """The past days most like a date, and that date's expected hours."""
 
 import datetime as dt
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import numpy as np
 import polars as pl
 
 from aerostrata.core.arrays import Dates
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import (
+    CAPACITY,
+    CONTEXT,
+    DATED_FILES,
+    PLANNING,
+    Airport,
+    DateFormat,
+    Holidays,
+    days_after_the_data,
+)
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import setting
@@ -21,7 +34,7 @@ from aerostrata.planning.forecast.matches import match_table
 from aerostrata.planning.forecast.regression import FEWEST_DAYS
 from aerostrata.planning.forecast.result import COUNTS, Match, count_table
 from aerostrata.planning.forecast.schedule import schedule_for
-from aerostrata.traffic import Traffic, as_date
+from aerostrata.traffic import Input, Traffic, UnreadFiles, as_date, as_traffic
 
 MOST_DATES = 366
 
@@ -29,51 +42,75 @@ _ENVELOPE_DAYS = 365
 _QUEUE_FIGURES = ("hours_over", "hours_at_risk", "longest_queue", "delay_minutes", "mean_delay")
 
 
+@command(
+    "match",
+    PLANNING,
+    Form(
+        "What should I expect on a date?", "Its hours, with a band, and the past days most like it."
+    ),
+)
 def match_days(
-    traffic: Traffic,
-    airport: str | None = None,
+    traffic: Annotated["Traffic | Input", DATED_FILES],
+    airport: Airport = None,
     *,
-    date: dt.date | str,
-    until: dt.date | str | None = None,
-    schedule: Any = None,
-    context: Any = None,
-    capacity: Capacity | None = None,
-    matches: int = 10,
-    holidays: str | None = None,
-    date_format: str | None = None,
+    date: Annotated[
+        dt.date | str,
+        Option(
+            "Date",
+            "The date to match, past or future.",
+            form="main",
+            suggest=days_after_the_data(2),
+        ),
+    ],
+    until: Annotated[
+        dt.date | str | None, Option("Until", "Match every date up to this one.", form="main")
+    ] = None,
+    schedule: Annotated[
+        "Traffic | Input | None",
+        Option(
+            "The dates' schedule",
+            "The dates' planned flights; else the planned times in the data.",
+            control="traffic",
+            form="main",
+            unset="None apart",
+        ),
+    ] = None,
+    schedule_columns: Annotated[
+        str | Mapping[str, str] | None,
+        Option(
+            "The schedule's columns",
+            "What the schedule's columns mean.",
+            "FIELD=HEADER,...",
+            form=None,
+        ),
+    ] = None,
+    context: Annotated["Input | None", CONTEXT] = None,
+    capacity: Annotated["Capacity | None", CAPACITY] = None,
+    matches: Annotated[
+        int, Option("Days to list", "How many past days to list for each date.", bounds=(1, None))
+    ] = 10,
+    holidays: Holidays = None,
+    date_format: DateFormat = None,
 ) -> Match:
-    """Match a date, past or future, to real days, and forecast its hours with a 10-90% band.
+    """Find the past days most like a date, and forecast its hours with a 10-90% band.
 
-    Each date sees actual traffic only up to two days before it, as in `backtest`.
+    Each date sees actual traffic only up to two days before it, as in `backtest`. `capacity` may
+    also be a dict of limits, or a table of them by hour. For daily totals it is a day's limit.
 
     >>> import aerostrata as ae
     >>> day = ae.match_days(ae.sample("jfk_2013"), "JFK", date="2013-11-26", capacity=25)
     >>> day.forecast.height, day.matches.height, day.dates["delay_minutes"].item() > 0
     (24, 10, True)
-
-    Args:
-        until: The last date of a range that starts at `date`.
-        schedule: The dates' planned flights: a `Traffic`, or anything that `read` takes. Without
-            it, the planned times in `traffic` are used where there are any.
-        context: A file or table with a `date` column, and numbers, categories or notes beside it.
-        capacity: Gives the queue and delay. Movements an hour (a day, for daily totals); limits on
-            `arrivals`, `departures` and `movements`, as a mapping or as a table or file by hour;
-            or "sustained", for what the airport has shown that it can handle.
-        matches: How many past days to list for each date. The forecast does not depend on it.
-        holidays: Whose public holidays to use, as `DE` or `DE-HE`; else the airport's country's.
-        date_format: How the context writes its dates, where that cannot be told.
     """
     dates = _dates(as_date(date), as_date(date if until is None else until))
-    if not matches >= 1:
-        raise InputError(
-            f"{matches} matches cannot be listed.",
-            f"Give {setting('matches')} a whole number of 1 or more.",
-            setting="matches",
-        )
+    traffic = _past_traffic(traffic, airport, has_schedule=schedule is not None)
     history = History.of(
         traffic, airport, dates=dates, holidays=holidays, context=context, date_format=date_format
     )
     _check_history(history, dates)
+    if schedule is not None:
+        home = airport or history.airport.code
+        schedule = _schedule(schedule, dates, airport=home, columns=schedule_columns)
     planned = schedule_for(dates, schedule, history)
     found, plans = forecast(history, dates, planned), planned.days
 
@@ -111,6 +148,27 @@ def match_days(
         provenance=Provenance("match", traffic.options | options, audit=own_audit(traffic, info)),
         notes=(*notes, *(waits.notes if waits else ())),
     )
+
+
+def _past_traffic(source: object, airport: str | None, *, has_schedule: bool) -> Traffic:
+    try:
+        return as_traffic(source, airport=airport)
+    except InputError as error:
+        # Daily totals have no clock, so a time zone given with them is meant for the schedule.
+        if not (has_schedule and isinstance(source, UnreadFiles) and error.setting == "timezone"):
+            raise
+        return as_traffic(source, airport=airport, timezone=None)
+
+
+def _schedule(source: object, dates: Dates, **options: Any) -> Traffic:
+    """The dates that limit the past traffic do not limit the schedule."""
+    try:
+        return as_traffic(source, start=None, end=None, **options)
+    except InputError as error:
+        if error.setting != "end":
+            raise
+        # Its periods are open-ended. A day more keeps the last date whole in every time zone.
+        return as_traffic(source, start=None, end=(dates[-1] + 1).item(), **options)
 
 
 def _dates(first: dt.date, last: dt.date) -> Dates:

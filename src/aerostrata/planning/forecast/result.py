@@ -10,6 +10,7 @@ import polars as pl
 
 from aerostrata.core.arrays import Dates, Floats, Ints
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.days.counts import BOTH, UNDIRECTED, DayCounts
 from aerostrata.planning.capacity import Queues
 
@@ -17,7 +18,7 @@ COUNTS = (*BOTH, *UNDIRECTED)
 
 
 @dataclass(frozen=True, repr=False)
-class Match:
+class Match(Displayable):
     """The past days most like each date, and its expected hours, by the airport's local clock."""
 
     airport: str
@@ -75,7 +76,7 @@ class Match:
 
 
 @dataclass(frozen=True, repr=False)
-class Backtest:
+class Backtest(Displayable):
     """How well `match_days` would have done on each past day, beside three baselines."""
 
     airport: str

@@ -7,11 +7,12 @@ from typing import Any
 import polars as pl
 
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.planning.review.spells import Spell
 
 
 @dataclass(frozen=True, repr=False)
-class Review:
+class Review(Displayable):
     """One day at one airport, by its local clock. What the data cannot tell is None, or null.
 
     `planned` are the arrivals and departures that were due on the date. Of those, `flown` made

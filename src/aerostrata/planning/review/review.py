@@ -1,11 +1,15 @@
 """What happened on a day, and which past days went the same way."""
 
 import datetime as dt
+from typing import Annotated
 
 import numpy as np
 import polars as pl
 
 from aerostrata.core.arrays import Dates
+from aerostrata.core.declaration.decorators import command
+from aerostrata.core.declaration.markers import Form, Option
+from aerostrata.core.declaration.options import DATED_FILES, PLANNING, Airport, days_after_the_data
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import setting
@@ -24,34 +28,47 @@ from aerostrata.planning.review.result import Review
 from aerostrata.planning.review.spells import Spell, spells_by_day
 from aerostrata.planning.review.timeline import Timeline
 from aerostrata.reference.holidays import holiday_region
-from aerostrata.traffic import Traffic, as_date
+from aerostrata.traffic import Input, Traffic, as_date, as_traffic
 
 # With fewer, a weekday has too few others to say what is ordinary.
 _DAYS_FOR_EXPECTED = 21
 
 
+@command(
+    "review",
+    PLANNING,
+    Form(
+        "What happened on a day?", "The day against its plan, and the days that went the same way."
+    ),
+)
 def review_day(
-    traffic: Traffic,
-    airport: str | None = None,
-    date: dt.date | str | None = None,
+    traffic: Annotated["Traffic | Input", DATED_FILES],
+    airport: Airport = None,
+    date: Annotated[
+        dt.date | str | None,
+        Option(
+            "Date",
+            "The day to review; else the data's last whole day.",
+            form="main",
+            suggest=days_after_the_data(0),
+        ),
+    ] = None,
     *,
-    top: int = 5,
-    later: bool = False,
+    top: Annotated[
+        int, Option("Days to list", "How many similar days to list.", bounds=(1, None))
+    ] = 5,
+    later: Annotated[
+        bool, Option("Later days too", "Look for similar days after the date as well.")
+    ] = False,
 ) -> Review:
-    """A past day against its plan and its type, and the `top` days that went the same way.
-
-    With no `date`, it is the last whole day of the data. The days alike come before it, unless
-    `later` allows any.
+    """Show what happened on a day against its plan, and which past days went the same way.
 
     >>> import aerostrata as ae
     >>> storm = ae.review_day(ae.sample("jfk_2013"), "JFK", "2013-02-08")
     >>> storm.planned, storm.flown, storm.cancelled
     (304, 145, 159)
     """
-    if top < 1:
-        raise InputError(
-            f"{top} days cannot be listed.", f"Give {setting('top')} 1 or more.", setting="top"
-        )
+    traffic = as_traffic(traffic, airport=airport, flights=True)
     info = AirportInfo.of(traffic, airport)
     if not info.detail.actual:
         raise InputError(

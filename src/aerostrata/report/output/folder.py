@@ -7,7 +7,6 @@ the files that they replace and a journal, so that a later run can undo the move
 import hashlib
 import json
 import shutil
-import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -16,9 +15,9 @@ from filelock import FileLock, Timeout
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
+from aerostrata.report.whole_file import SCRATCH_PREFIX, scratch_path
 
 MANIFEST = ".aerostrata.json"
-_SCRATCH = ".aerostrata-"
 _ELSEWHERE = f"choose another place with {setting('folder')}"
 
 # For each file that we wrote, by its path in the folder: the analysis and a digest of the bytes.
@@ -38,7 +37,8 @@ def replacing(folder: Path, analysis: str, *, inputs: Collection[Path] = ()) -> 
             for path in _make_folder(folder):
                 stack.callback(_remove_if_empty, path)
             _clear_killed_runs(folder)
-            scratch = Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=folder))
+            scratch = scratch_path(folder)
+            scratch.mkdir()
             stack.callback(_clear, folder, scratch)
             stack.enter_context(FileLock(scratch / "lock"))
             new = scratch / "new"
@@ -110,7 +110,7 @@ def _clear(folder: Path, scratch: Path) -> None:
 
 def _clear_killed_runs(folder: Path) -> None:
     """A run that is still going holds the lock in its scratch folder."""
-    for new in folder.glob(f"{_SCRATCH}*/new"):
+    for new in folder.glob(f"{SCRATCH_PREFIX}*/new"):
         with suppress(Timeout):
             FileLock(new.parent / "lock").acquire(blocking=False).lock.release()
             _clear(folder, new.parent)

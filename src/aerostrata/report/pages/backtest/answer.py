@@ -1,9 +1,10 @@
-"""The verdict of `backtest` in plain sentences, for the top of its page and for the terminal."""
+"""The short answer of `backtest`."""
 
 import polars as pl
 
 from aerostrata.core.words import counted, listed
 from aerostrata.planning.forecast.result import Backtest
+from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 _BASELINES = {
     "last_week": "the same weekday last week",
@@ -14,6 +15,11 @@ _BASELINES = {
 _CLEAR_GAIN = 0.02
 
 
+def answer(result: Backtest) -> ShortAnswer:
+    errors = result.errors.select("direction", "method", "error")
+    return ShortAnswer(backtest_answer(result), [Excerpt(errors)])
+
+
 def backtest_answer(result: Backtest) -> list[str]:
     period = "hour" if result.hourly else "day"
     misses = [
@@ -21,15 +27,15 @@ def backtest_answer(result: Backtest) -> list[str]:
         + (f" ({row['relative_error']:.0%} of the mean {period}'s)" if row["traffic"] else "")
         for row in result.errors.filter(method="match").to_dicts()
     ]
-    answer = [
+    sentences = [
         *_verdict(result),
         f"Over {counted(result.forecasts['date'].n_unique(), 'day')}, made {result.days_ahead} "
         f"days ahead, it missed each {period} by {listed(misses)} on average.",
     ]
     if held := result.bands.drop_nulls("held").select("direction", "held").rows():
         shares = (f"{share:.0%} of the {period}s with {direction}" for direction, share in held)
-        answer.append(f"The 10-90% band held in {listed(shares)}.")
-    return answer
+        sentences.append(f"The 10-90% band held in {listed(shares)}.")
+    return sentences
 
 
 def _verdict(result: Backtest) -> list[str]:

@@ -1,10 +1,15 @@
-"""The answer at the top of an airport's report, in sentences and key figures."""
+"""The short answer of `days`."""
+
+from collections import Counter
+from collections.abc import Iterator
 
 import polars as pl
 
-from aerostrata.core.words import MONTHS, listed, long_date
+from aerostrata.core.words import MONTHS, counted, listed, long_date
+from aerostrata.days.result import DayTypes, DayTypesByAirport
 from aerostrata.report.html.parts import Figure
 from aerostrata.report.pages.days.view import DaysView
+from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 UNUSUAL = (
     "Far from the same weekday in the weeks around, or with many cancellations or long delays."
@@ -13,6 +18,23 @@ FIRMNESS = (
     "1 for a day at the heart of its type; 0 for one that is as like another type, or like none."
 )
 _MOST_CHANGES_NAMED = 6
+_LISTED = 8
+
+
+def answer(result: DayTypes | DayTypesByAirport) -> ShortAnswer:
+    if isinstance(result, DayTypesByAirport):
+        return _many_airports(result)
+    types = result.types.select("type", "name", "days", "total", "when")
+    place = f" ({result.place})" if result.place else ""
+    details: list[str | Excerpt] = [
+        result.reason,
+        Excerpt(types.rename({"total": "mean total"}), f"{result.info.shown}{place}:", result.k),
+        *_days_of_note(result),
+    ]
+    if result.provenance.options["stability"] and len(trials := result.stability["agreement"]):
+        mean = sum(trials) / len(trials)
+        details.append(f"Without a tenth of the days, the adjusted Rand index is {mean:.2f}.")
+    return ShortAnswer(lead(DaysView.of(result)), details)
 
 
 def lead(view: DaysView) -> list[str]:
@@ -90,3 +112,55 @@ def _unusual(view: DaysView) -> str:
     if days.height == 1:
         return f"One day was unusual: {example}."
     return f"There were {days.height:,} unusual days, such as {example}."
+
+
+def _days_of_note(result: DayTypes) -> Iterator[str]:
+    if not result.fit.by_calendar:
+        yield _short_list("Regimes", result.regimes["label"].to_list())
+    unusual = result.days.filter("unusual")
+    furthest = unusual.sort(-(unusual["total"] - unusual["expected_total"]).abs(), "date")
+    rows = furthest.select("date", "cause", "note").rows()
+    yield _short_list(
+        "Unusual days, the furthest from expected first",
+        [f"{day}  {cause:10} {note.removeprefix('Unusual:')}" for day, cause, note in rows],
+    )
+    untyped = result.days.filter(result.fit.days.span.gaps)["date", "coverage"]
+    yield _short_list("No type", [f"{day}  {coverage}" for day, coverage in untyped.rows()])
+
+
+def _short_list(title: str, lines: list[str]) -> str:
+    more = [f"... and {len(lines) - _LISTED:,} more"] if len(lines) > _LISTED else []
+    return "\n  ".join([f"{title}:", *lines[:_LISTED], *more]) if lines else ""
+
+
+def _many_airports(result: DayTypesByAirport) -> ShortAnswer:
+    each = result.airports
+    unusual = {code: one.fit.days.dates[one.fit.verdicts.unusual] for code, one in each.items()}
+    rows = [
+        (code, one.k, one.structure, len(one.fit.days), len(unusual[code]))
+        for code, one in each.items()
+    ]
+    table = pl.DataFrame(rows, ["airport", "types", "structure", "days", "unusual"], orient="row")
+    fewest, most = min(table["types"]), max(table["types"])
+    types = counted(most, "type") if fewest == most else f"{fewest} to {most} types"
+    sentences = [
+        f"{'Each' if len(each) > 1 else 'The'} airport had {types} of day.",
+        *_separation(table.filter(structure="clear").height, len(each)),
+    ]
+    airports_on = Counter(day for dates in unusual.values() for day in dates.tolist())
+    sentences += [
+        f"The most widely unusual day was {long_date(day)}, at {airports:,} airports."
+        for day, airports in airports_on.most_common(1)
+        if airports > 1
+    ]
+    return ShortAnswer(sentences, [Excerpt(table)])
+
+
+def _separation(clear: int, airports: int) -> list[str]:
+    if clear == airports:
+        return ["The types are clearly distinct."]
+    overlap = "the days of one type overlap with those of another, as in most real years."
+    if not clear:
+        return [overlap.capitalize()]
+    distinct = f"The types are clearly distinct at {counted(clear, 'airport')}."
+    return [distinct, f"Elsewhere {overlap}"]

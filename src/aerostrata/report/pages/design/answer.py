@@ -1,4 +1,4 @@
-"""The design figures in plain sentences, for the top of the page and for the terminal."""
+"""The short answer of `design`."""
 
 from datetime import date
 
@@ -7,6 +7,7 @@ import polars as pl
 from aerostrata.core.words import MONTHS, counted, listed, long_date
 from aerostrata.planning.design.measures import DESIGN_DAY
 from aerostrata.planning.design.result import Design
+from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 _NAMED_DAYS = 3
 # From this share of flights with unknown seats, a figure is called a lower bound.
@@ -18,6 +19,12 @@ CAUSES = {
     "punctuality": "more delay or cancellations than most",
     "other": "unlike its weekday",
 }
+
+
+def answer(result: Design) -> ShortAnswer:
+    shown = {"name": "measure", "value": result.unit, "date": "date", "time": "from"}
+    measures = shown_measures(result).select(list(shown)).rename(shown)
+    return ShortAnswer(design_answer(result), [Excerpt(measures), passed_over(result)])
 
 
 def noun(result: Design) -> str:
@@ -51,25 +58,28 @@ def design_answer(result: Design) -> list[str]:
     least = "at least " if result.estimate and result.estimate.unknown >= _WORTH_TELLING else ""
     month = month_name(result.peak_month["month"])
     lead = f"The design day at {result.shown} has {least}{day['value']:,} {what}"
-    answer = [f"{lead}.", f"The design day is the average day of {month}, the peak month{scope}."]
+    sentences = [
+        f"{lead}.",
+        f"The design day is the average day of {month}, the peak month{scope}.",
+    ]
     if hour := rows.get("design_hour"):
-        answer[0] = f"{lead}, and the design hour {hour['value']:,}."
+        sentences[0] = f"{lead}, and the design hour {hour['value']:,}."
         by_clock = rows["clock_design_hour"]["value"]
         clock = f"; its busiest clock hour has {by_clock:,}" if by_clock != hour["value"] else ""
-        answer.append(f"Its design hour starts at {hour['time']}{clock}.")
+        sentences.append(f"Its design hour starts at {hour['time']}{clock}.")
     own = [
         f"{side}s peak at {row['value']:,} from {row['time']}"
         for side in ("arrival", "departure")
         if (row := rows.get(f"{side}_design_hour"))
     ]
     if own:
-        answer.append(f"On their own, {listed(own)}.")
+        sentences.append(f"On their own, {listed(own)}.")
     if result.growth is not None:
         future = f"{day['future_value']:,}"
         future += f" and the design hour {hour['future_value']:,}" if hour else ""
         change = f"{100 * abs(result.growth):g}% {'less' if result.growth < 0 else 'more'}"
-        answer.append(f"With {change} traffic, the design day has {future}.")
-    return answer
+        sentences.append(f"With {change} traffic, the design day has {future}.")
+    return sentences
 
 
 def passed_over(result: Design) -> str:

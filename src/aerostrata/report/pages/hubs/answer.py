@@ -1,4 +1,4 @@
-"""The answer of `hubs` in sentences, for the top of its page and for the terminal."""
+"""The short answer of `hubs`."""
 
 import polars as pl
 
@@ -6,10 +6,29 @@ from aerostrata.core.words import amount, counted, listed, some, verb
 from aerostrata.network.hubs.function import CONNECTING, LOCAL
 from aerostrata.network.hubs.result import Hubs
 from aerostrata.report.pages.network_parts.wording import as_asked, named, share, with_names
+from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 _CARRIERS = 3
 # A local airport is worth naming when it has this share of the busiest airport's departures.
 _LARGE = 0.3
+_LISTED = 12
+_SHOWN = {
+    "airport": "airport",
+    "function": "function",
+    "connections_a_day": "connections a day",
+    "per_arrival": "for each arrival",
+    "hub_connectivity": "weighted by quality",
+    "main_carrier": "mostly on",
+}
+
+
+def answer(result: Hubs) -> ShortAnswer:
+    details: list[str | Excerpt] = []
+    if (judged := result.hubs.drop_nulls("function")).height:
+        details.append(Excerpt(judged.select(*_SHOWN).rename(_SHOWN), most=_LISTED))
+    if "airport" in result.provenance.options:
+        details.append("\n".join(markets_lead(result)))
+    return ShortAnswer(lead(result), details)
 
 
 def lead(result: Hubs) -> list[str]:

@@ -1,11 +1,13 @@
-"""The answer of `match` in plain sentences, for the top of its page and for the terminal."""
+"""The short answer of `match`."""
 
 from typing import Any
 
 from aerostrata.core.words import counted, date_span, listed, long_date
+from aerostrata.planning.forecast.matches import OUTCOMES
 from aerostrata.planning.forecast.result import Match
 from aerostrata.report.pages.planning_parts.capacity import queue_answer
 from aerostrata.report.pages.planning_parts.wording import unit
+from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 _BASES = {
     "schedule": "its schedule, spread by the usual delays",
@@ -13,7 +15,18 @@ _BASES = {
     "recent weeks": "the recent weeks and the calendar, as it has no schedule",
     "season": "the same weekday and season in the data, as it has no schedule",
 }
-_NAMED_DAYS = 3
+_NAMED_DAYS, _LISTED_DAYS = 3, 5
+
+
+def answer(result: Match) -> ShortAnswer:
+    if result.dates.height == 1:
+        known = [name for name in OUTCOMES if result.matches[name].count()]
+        matches = result.matches.select("date", *result.directions, *known, "why")
+        return ShortAnswer(match_answer(result), [Excerpt(matches, most=_LISTED_DAYS)])
+    figures = ("peak_hour", "hours_over", "longest_queue", "delay_minutes", "holiday")
+    known = [name for name in figures if result.dates[name].count()]
+    dates = result.dates.select("date", *result.directions, *known, "basis")
+    return ShortAnswer(match_answer(result), [Excerpt(dates)])
 
 
 def match_answer(result: Match) -> list[str]:
@@ -22,13 +35,13 @@ def match_answer(result: Match) -> list[str]:
         return [*_one_date(result, day), *date_reasons(result, day)]
     dates, noun = result.dates, unit(result)
     top = dates.sort("movements", descending=True, maintain_order=True).row(0, named=True)
-    answer = [
+    sentences = [
         f"Expect {dates['movements'].sum():,} {noun} at {result.shown} over "
         f"{dates.height} days, {date_span(dates['date'][0], dates['date'][-1])}.",
         f"The busiest day should be {long_date(top['date'], weekday=True)}, "
         f"with {top['movements']:,}.",
     ]
-    return [*answer, *(queue_answer(result.queues) if result.queues else ())]
+    return [*sentences, *(queue_answer(result.queues) if result.queues else ())]
 
 
 def date_reasons(result: Match, day: dict[str, Any]) -> list[str]:
@@ -47,16 +60,16 @@ def _one_date(result: Match, day: dict[str, Any]) -> list[str]:
     counts = listed(counted(day[name], name[:-1]) for name in result.directions)
     holiday = f" ({day['holiday']})" if day["holiday"] else ""
     when = long_date(day["date"], weekday=True)
-    answer = [f"Expect {counts} at {result.shown} on {when}{holiday}."]
+    sentences = [f"Expect {counts} at {result.shown} on {when}{holiday}."]
     peak = result.forecast.row(result.forecast["movements"].arg_max() or 0, named=True)
     band = f"the 10-90% band is {peak['movements_low']:,} to {peak['movements_high']:,}"
     if not result.hourly:
-        answer.append(f"For all {unit(result)}, {band}.")
+        sentences.append(f"For all {unit(result)}, {band}.")
     elif peak["movements"]:
-        answer.append(
+        sentences.append(
             f"The busiest hour should start at {peak['hour']:02}:00, with "
             f"{counted(peak['movements'], unit(result)[:-1])}; {band}."
         )
     if not (flown := result.flown.filter(date=day["date"])).is_empty():
-        answer.append(f"The day in fact had {flown['movements'].sum():,} {unit(result)}.")
-    return answer
+        sentences.append(f"The day in fact had {flown['movements'].sum():,} {unit(result)}.")
+    return sentences

@@ -1,4 +1,4 @@
-"""A day's review in plain sentences, for the top of its page and for the terminal."""
+"""The short answer of `review`."""
 
 from datetime import date, datetime
 
@@ -8,14 +8,21 @@ from aerostrata.planning.review.plan import LATE_MINUTES
 from aerostrata.planning.review.result import Review
 from aerostrata.planning.review.spells import Spell
 from aerostrata.report.pages.planning_parts.wording import unit
+from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 _NAMED = 3
-# Under this likeness, two days differ more than they agree.
+_SHOWN = ("date", "likeness", "planned", "flown", "cancelled", "fell_behind", "recovered")
+# Under this similarity, two days differ more than they agree.
 _CLOSE = 0.5
 _UNUSUAL = {
     "holiday": " It was a holiday, or next to one.",
     "data": " The counts look like a fault in the data, and may not be what flew.",
 }
+
+
+def answer(result: Review) -> ShortAnswer:
+    similar = result.alike.select(name for name in _SHOWN if result.alike[name].count())
+    return ShortAnswer(review_answer(result), [Excerpt(similar)] if similar.height else [])
 
 
 def review_answer(result: Review) -> list[str]:

@@ -2,50 +2,69 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-from typer import Option
+import typer
 
+import aerostrata
 from aerostrata.cli import console
-from aerostrata.cli.options import Files, Reading
-from aerostrata.cli.start.counts import Home
+from aerostrata.cli.options import given, keyword, option, with_signature
+from aerostrata.commands.invocation import read_files
+from aerostrata.commands.signatures import outline
+from aerostrata.core.declaration.options import FILES
+from aerostrata.core.declaration.parameters import parameters
 from aerostrata.core.words import some
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from aerostrata.traffic import Audit, ColumnMapping, TableMapping, Traffic
 
-SaveMapping = Annotated[
-    Path | None,
-    Option(metavar="FILE", help="Write how the columns are read, to edit and give as --mapping."),
-]
-_FILTERS = ("carrier", "service")
 _UNREAD_SHOWN = 15
 _WORDS_SHOWN = 12
 
 
-def inspect(
-    files: Files, reading: Reading, airport: Home = None, save_mapping: SaveMapping = None
-) -> None:
-    """How each column is read, and what is covered and left out."""
-    from aerostrata import traffic as api
+def inspect_command() -> Callable[..., None]:
+    reading = parameters(outline("read"))
+
+    def run(files: list[str], save_mapping: Path | None, **typed: Any) -> None:
+        """Show how each column is read, and what is covered and left out."""
+        _inspect(files, save_mapping, given(reading, typed))
+
+    files = typer.Argument(help=FILES.help, metavar="FILES", show_default=False)
+    text = "Write how the columns are read, to edit and give as --mapping."
+    own = [
+        keyword("files", list[str], files, inspect.Parameter.empty),
+        keyword("save_mapping", Path, typer.Option(metavar="FILE", help=text)),
+    ]
+    return with_signature(run, [*own, *(option(each, "Reading") for each in reading.values())])
+
+
+def _inspect(files: list[str], save_mapping: Path | None, options: dict[str, Any]) -> None:
     from aerostrata.demo.samples import resolve
 
-    settings = {name: value for name, value in asdict(reading).items() if name not in _FILTERS}
-    mappings = api.infer_mappings(resolve(files), airport=airport, **settings)
+    mappings = aerostrata.infer_mappings(resolve(files), **options)
     _mappings(mappings)
     if save_mapping and any(mapping.columns for mapping in mappings):
-        api.save_mapping(mappings, save_mapping)
+        aerostrata.save_mapping(mappings, save_mapping)
         console.say(f"Wrote the mapping to {save_mapping}. Apply it with --mapping.\n")
-    traffic = reading.read(files, airport=airport)
+    traffic = read_files(files, **options)
     for times in dict.fromkeys(s.times for s in traffic.audit.sources if s.times != "none"):
         console.say(f"Times: {times}")
-    _dates(traffic, airport)
+    _dates(traffic, options.get("airport"))
     airports = traffic.airports()
     console.say(f"\nAirports: {airports.height:,}. The busiest:")
-    console.table(airports.head(10))
+    _table(airports.head(10))
     _rows(traffic.audit)
+
+
+def _table(table: pl.DataFrame) -> None:
+    from aerostrata.report.short_answer import Excerpt
+
+    console.say(Excerpt(table, most=table.height).text(console.width()))
 
 
 def _mappings(mappings: list[TableMapping]) -> None:
@@ -67,8 +86,7 @@ def _mappings(mappings: list[TableMapping]) -> None:
         rows = [(column.header, _meaning(column), ", ".join(column.samples)) for column in shown]
         if rows:
             console.say()
-            table = pl.DataFrame(rows, ["column", "read as", "values"], orient="row")
-            console.table(table, most=len(rows))
+            _table(pl.DataFrame(rows, ["column", "read as", "values"], orient="row"))
         if len(unread) > _UNREAD_SHOWN:
             console.say(f"Unread: {some(unread, 2 * _UNREAD_SHOWN)}.")
         _words(group)

@@ -1,0 +1,78 @@
+"""The app's questions and their fields, made from the commands' declarations."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from aerostrata.app.questions.fields import FormField
+from aerostrata.app.reading import Contents
+from aerostrata.commands.catalogue import Command, commands, reading_parameters
+from aerostrata.core.declaration.markers import Form, Need
+from aerostrata.core.declaration.options import FILTERS
+from aerostrata.core.declaration.parameters import Parameter
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """One of a command's forms. The dropped files are the command's first argument."""
+
+    command: Command
+    form: Form
+
+    @property
+    def name(self) -> str:
+        return self.form.name or self.command.name
+
+    @property
+    def needs(self) -> Need | None:
+        return self.command.arguments[0].option.needs
+
+    @cached_property
+    def fields(self) -> list[FormField]:
+        """The command's own options, the airport first, and then the filters of reading."""
+        own = sorted(self._own_fields(), key=lambda field: field.keyword != "airport")
+        filters = (p for p in self.command.reading.values() if p.option.group == FILTERS)
+        return [*own, *(FormField(p, unset=p.option.unset) for p in filters)]
+
+    def suggestions(self, contents: Contents) -> dict[str, str]:
+        """What the form's inputs hold at first, by their names."""
+        typed: dict[str, str] = {}
+        for field in self.fields:
+            typed |= field.suggestion(contents.summary)
+            if field.control == "airport" and not field.parameter.option.unset:
+                typed[field.keyword] = next(iter(contents.home), "")
+        return typed
+
+    def _own_fields(self) -> Iterator[FormField]:
+        command = self.command
+        elsewhere = {name for form in command.declaration.forms for name in form.own}
+        hidden = elsewhere - set(self.form.own)
+        for name, parameter in command.own.items():
+            dropped = parameter == command.arguments[0] and parameter.control == "traffic"
+            if parameter.option.form and not (
+                dropped or name in hidden or parameter.option.instead_of
+            ):
+                yield self._field(parameter)
+
+    def _field(self, parameter: Parameter) -> FormField:
+        for other in self.command.own.values():
+            if other.option.instead_of == parameter.keyword:
+                return FormField(parameter, unset=other.option.label, switch=other.keyword)
+        # The dropped files stand in for any data that the command requires.
+        required = parameter.required and parameter not in self.command.arguments
+        required |= parameter.keyword in self.form.required
+        required |= parameter.keyword == "airport" and not parameter.option.unset
+        return FormField(parameter, required, parameter.option.unset)
+
+
+ANALYSES = {
+    analysis.name: analysis
+    for command in commands().values()
+    for analysis in (Analysis(command, form) for form in command.declaration.forms)
+}
+# What holds for all the files. A schedule that has no end cannot be read without a last date.
+READING_FIELDS = [
+    FormField(parameter)
+    for name, parameter in reading_parameters().items()
+    if parameter.option.form and (parameter.option.group != FILTERS or name == "end")
+]

@@ -1,3 +1,0 @@
-"""The commands about day types."""
-
-COMMANDS = ("days", "classify", "calendar")

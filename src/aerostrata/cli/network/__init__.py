@@ -1,3 +1,0 @@
-"""The commands about networks."""
-
-COMMANDS = ("tiers", "hubs", "trend", "compare", "closure")

@@ -1,3 +1,0 @@
-"""The commands for planning at one airport."""
-
-COMMANDS = ("match", "backtest", "review", "design")

@@ -1,3 +1,0 @@
-"""The commands to start with."""
-
-COMMANDS = ("app", "demo", "inspect", "counts")

@@ -1,0 +1,1 @@
+"""What the command line and the app share: the commands, and one way to run or to type each."""

@@ -1,0 +1,90 @@
+"""The commands: those of the package's public functions that are declared with `@command`."""
+
+import inspect
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from aerostrata.commands.signatures import outline, public_names
+from aerostrata.core.declaration.markers import Declaration
+from aerostrata.core.declaration.parameters import Parameter, parameters
+
+_PAGES = Path(__file__).parents[1] / "report" / "pages"
+# These keywords of `read` come from the analysis, which has options of its own for them.
+_SET_BY_THE_ANALYSIS = ("airport", "scheduler")
+_OF_A_REPORT = ("report", "figures")
+
+
+@dataclass(frozen=True)
+class Command:
+    """A public function, by its name, and all the options of its command."""
+
+    function: str
+
+    @property
+    def declaration(self) -> Declaration:
+        declaration: Declaration = vars(outline(self.function))["declaration"]
+        return declaration
+
+    @property
+    def name(self) -> str:
+        return self.declaration.name
+
+    @property
+    def help(self) -> str:
+        return (inspect.getdoc(outline(self.function)) or "").partition("\n")[0]
+
+    @cached_property
+    def own(self) -> dict[str, Parameter]:
+        return parameters(outline(self.function))
+
+    @property
+    def arguments(self) -> list[Parameter]:
+        """The data, which is typed without a flag."""
+        return [p for p in self.own.values() if p.positional and p.control in ("traffic", "model")]
+
+    @property
+    def has_two_sides(self) -> bool:
+        """If so, each side is one argument, and further files of the first take a flag."""
+        return sum(argument.control == "traffic" for argument in self.arguments) > 1
+
+    @property
+    def reading(self) -> dict[str, Parameter]:
+        reads = any(argument.control == "traffic" for argument in self.arguments)
+        return reading_parameters() if reads else {}
+
+    @property
+    def writing(self) -> dict[str, Parameter]:
+        has_report = (_PAGES / self.name / "page.py").exists()
+        return {
+            k: p for k, p in writing_parameters().items() if has_report or k not in _OF_A_REPORT
+        }
+
+
+@cache
+def commands() -> dict[str, Command]:
+    """By name, in the order of `__init__.pyi`."""
+    return {command.name: command for command in map(Command, _declared_functions())}
+
+
+@cache
+def reading_parameters() -> dict[str, Parameter]:
+    return {k: p for k, p in parameters(outline("read")).items() if k not in _SET_BY_THE_ANALYSIS}
+
+
+@cache
+def writing_parameters() -> dict[str, Parameter]:
+    return parameters(outline("save"))
+
+
+def _declared_functions() -> Iterator[str]:
+    for name, path in public_names().items():
+        # Searching the text spares parsing the many modules that declare no command.
+        text = path.read_text("utf-8") if path.is_file() else ""
+        if (
+            "\n@command(" in text
+            and f"\ndef {name}(" in text
+            and "declaration" in vars(outline(name))
+        ):
+            yield name

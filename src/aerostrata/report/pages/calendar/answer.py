@@ -1,0 +1,37 @@
+"""The short answer of `calendar`."""
+
+from aerostrata.core.words import amount, counted, date_span, long_date, some
+from aerostrata.planning.calendar.result import Calendar
+from aerostrata.report.pages.calendar.view import CalendarView
+from aerostrata.report.pages.planning_parts.capacity import queue_answer
+from aerostrata.report.short_answer import Excerpt, ShortAnswer
+
+
+def answer(result: Calendar) -> ShortAnswer:
+    codes = list(result.shown.values())
+    grown = f", with {result.growth * 100:g}% growth" if result.growth else ""
+    title = f"{some(codes)}, {date_span(*result.span)}{grown}:"
+    types = result.types.rename({"total": "mean total"})
+    if len(codes) == 1:
+        view = CalendarView.of(result, *result.shown)
+        return ShortAnswer(lead(view), [Excerpt(types.drop("airport"), title)])
+    sentences = [f"Each of the {len(codes):,} airports has a calendar of its own."]
+    queues = queue_answer(result.queues) if result.queues else []
+    return ShortAnswer([*sentences, *queues], [Excerpt(types, title)])
+
+
+def lead(view: CalendarView) -> list[str]:
+    """The sentences on one airport."""
+    busiest = view.types.row(0, named=True)
+    commonest = view.types.row(view.types["days"].arg_max() or 0, named=True)
+    sentences = [
+        f"The busiest dates are “{busiest['name']}”, with {amount(busiest['total'])} {view.unit} "
+        f"a day, first on {long_date(busiest['first'], weekday=True)}."
+    ]
+    if commonest["type"] != busiest["type"]:
+        dates = counted(commonest["days"], "date")
+        sentences.append(f"The commonest are “{commonest['name']}” ({dates}).")
+    holidays = view.days.filter("as_last_holiday")["holiday"].unique(maintain_order=True)
+    if len(holidays):
+        sentences.append(f"These have hours of their own: {some(holidays.to_list(), 4)}.")
+    return sentences + (queue_answer(view.queues) if view.queues else [])

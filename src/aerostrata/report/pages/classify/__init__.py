@@ -1,0 +1,1 @@
+"""The answer of `classify`, which has no report."""

@@ -1,0 +1,1 @@
+"""The answer of `counts`, which has no report."""

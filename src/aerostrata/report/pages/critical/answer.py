@@ -1,0 +1,58 @@
+"""The short answer of `critical_airports`."""
+
+import polars as pl
+
+from aerostrata.core.words import counted
+from aerostrata.network.closure.result import Criticality
+from aerostrata.report.pages.network_parts.wording import known, named, share, with_names
+from aerostrata.report.short_answer import Excerpt, ShortAnswer
+
+_SHOWN = 10
+
+
+def answer(result: Criticality) -> ShortAnswer:
+    by_links = result.weight == "links"
+    lost = f"share_of_{result.weight}_lost"
+    ranking = with_names(result.ranking).with_columns(cost="efficiency_fall" if by_links else lost)
+    shares = {
+        lost: f"{result.weight} lost",
+        "share_carried_nearby": "nearby could carry",
+        "share_of_connections_lost": "connections lost",
+        "efficiency_fall": "efficiency fall",
+    }
+    percent = [(100 * pl.col(c)).alias(f"{shares[c]}, %") for c in known(ranking, list(shares))]
+    shown = ranking.select("rank", "airport", "city", *percent, "cut_off", "degree")
+    cost, basis = (
+        "efficiency" if by_links else result.weight,
+        "exact" if result.exact else "sampled",
+    )
+    title = f"The closures that cost the most {cost} ({basis}):"
+    return ShortAnswer(_lead(result, ranking), [Excerpt(shown, title, _SHOWN)])
+
+
+def _lead(result: Criticality, ranking: pl.DataFrame) -> list[str]:
+    cost, cut = ranking.select("cost", "cut_off").row(0)
+    tied = ranking.filter(cost=cost)
+    effect = f"cost {share(cost)} of all {result.weight}"
+    if result.weight == "links":
+        effect = f"lower efficiency by {share(cost)}"
+    if tied.height == 1:
+        lead = [
+            f"The network depends most on {named(tied)}.",
+            f"Closing it would {effect} and cut off "
+            f"{counted(cut, 'airport') if cut else 'no other airport'}.",
+        ]
+    else:
+        lead = [
+            f"The network depends equally on {named(tied, most=3)}.",
+            f"Closing any one of them would {effect}.",
+        ]
+    targeted, random = (result.halved_after[order] for order in ("targeted", "random"))
+    if targeted < random:
+        lead.append(
+            f"Half the efficiency is gone after {counted(targeted, 'closure')} of the most "
+            f"critical, and after about {random:,} at random."
+        )
+    if not result.exact:
+        lead.append("Efficiency is sampled, as the network is too large to try in full.")
+    return lead

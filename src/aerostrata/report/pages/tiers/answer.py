@@ -1,0 +1,58 @@
+"""The short answer of `tiers`."""
+
+import polars as pl
+
+from aerostrata.core.words import counted, verb
+from aerostrata.network.source.network import WEIGHTS
+from aerostrata.network.tiers.result import Tiers
+from aerostrata.report.pages.network_parts.wording import named, share, with_names
+from aerostrata.report.short_answer import Excerpt, ShortAnswer
+
+_GATEWAYS = 5
+
+
+def answer(result: Tiers) -> ShortAnswer:
+    network = result.network
+    figures = (
+        f"The network has {counted(network.routes, 'route')}. Mean path {network.mean_path:.2f} "
+        f"legs, clustering {network.clustering:.3f}, highest coreness {network.max_core}, "
+        f"communities {network.communities:,}."
+    )
+    method = "the paper's method" if result.paper else result.weight
+    score = "" if result.silhouette is None else f" (silhouette {result.silhouette:.3f})"
+    tiers = result.tiers.select("tier", "name", "airports", "examples")
+    gateways = ", ".join(result.gateways["airport"].head(_GATEWAYS))
+    details: list[str | Excerpt] = [
+        figures,
+        Excerpt(tiers, f"K = {result.k}, by {method}{score}:", most=result.k),
+        gateways and f"Gateways, on many shortest paths for their number of routes: {gateways}",
+    ]
+    return ShortAnswer(_lead(result, with_names(result.airports)), details)
+
+
+def _lead(result: Tiers, airports: pl.DataFrame) -> list[str]:
+    network = result.network
+    if result.k == 1:
+        lead = [f"The {network.airports:,} airports form a single tier."]
+    else:
+        top = airports.filter(tier=1)
+        lead = [
+            f"{network.airports:,} airports fall into {result.k} tiers, "
+            f"with {top.height:,} at the top.",
+            f"{verb(top.height, 'It is', 'They are')} {named(top)}.",
+        ]
+        if result.weight in WEIGHTS:
+            lead.append(
+                f"{verb(top.height, 'It handles', 'They handle')} "
+                f"{share(result.tiers['share'][0])} of all arriving and departing {result.weight}."
+            )
+        elif not result.paper:
+            lead.append("Sizes are estimated from routes alone, not from traffic.")
+    if (hubs := airports.filter(function="connecting")).height:
+        lead.append(f"Passengers can connect widely at {named(hubs)}.")
+    if apart := airports.filter(pl.col("component") > 1, ~pl.col("seen_in_part")).height:
+        lead.append(
+            f"{counted(apart, 'airport')} {verb(apart, 'has', 'have')} no connection to the main "
+            "network."
+        )
+    return lead
