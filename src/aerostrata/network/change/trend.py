@@ -85,7 +85,8 @@ def trend(
     networks = _by_date(whole, step, notes) if whole else _by_file(source, chosen, notes)
     if len(networks) < 2:
         raise InputError(
-            f"A trend takes two periods or more, and by {step} there is only {some(list(networks))}.",
+            f"A trend takes two periods or more, and by {step} there is only "
+            f"{some(list(networks))}.",
             f"Give more data, or shorter periods with {setting('by')}.",
             setting="by",
             choices=BY,
