@@ -10,6 +10,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from aerostrata.app.questions.forms import ANALYSES
 from aerostrata.demo.samples import sample_path
 from tests.app.firefox import BACKSPACE, ENTER, firefox
 from tests.report.browser import DESKTOP, PHONE, saved
@@ -120,6 +121,22 @@ def test_bad_input_gives_its_cause_and_the_app_carries_on_at_a_phones_width(open
     ask(page, "How much traffic")
     shows(page.frame_locator("iframe").locator("main"), "MUC")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
+
+
+def test_every_form_opens_and_a_further_file_reaches_its_option(open_app):
+    page = open_app()
+    page.get_by_role("button", name="Three airlines").click()
+    for name in [*ANALYSES, "match"]:
+        page.get_by_role("button", name=ANALYSES[name].form.question).click()
+        shows(page.locator("#ask h3"), ANALYSES[name].form.question)
+    limits = "hour,movements\n" + "".join(f"{hour},9\n" for hour in range(24))
+    page.get_by_label("Capacity, from a file").set_input_files(
+        {"name": "limits.csv", "mimeType": "text/csv", "buffer": limits.encode()}
+    )
+    page.get_by_role("button", name="Get the answer").click()
+    shows(page.locator("#answer pre"), "--airport ORD --date 2024-07-02 --capacity limits.csv")
+    shows(page.frame_locator("iframe").locator("header"), "exceeded")
+    expect(page.locator("#ended")).to_be_hidden()
 
 
 def test_cancel_frees_the_page_for_another_question(open_app):

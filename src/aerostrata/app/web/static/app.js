@@ -101,7 +101,8 @@ function addFiles(files) {
 
 async function submit(form, button) {
   const values = {};
-  for (const [name, value] of new FormData(form, button)) {
+  for (const [input, value] of new FormData(form, button)) {
+    const name = input.replace(/^option:/, "");
     if (!(value instanceof File)) values[name] = value;
     else if (value.name) {
       if (!(await upload(value, name))) return false;
