@@ -2,7 +2,6 @@
 # in the app, and they are listed there in this order.
 # ruff: noqa: I001
 
-from .traffic.counting import counts as counts
 from .days.similar import similar_days as similar_days
 from .days.classify import classify as classify
 from .planning.calendar.calendar import calendar as calendar
@@ -10,6 +9,7 @@ from .planning.forecast.match import match_days as match_days
 from .planning.forecast.backtest import backtest as backtest
 from .planning.review.review import review_day as review_day
 from .planning.design.design import design_days as design_days
+from .traffic.counting import counts as counts
 from .network.tiers.tiers import airport_tiers as airport_tiers
 from .network.hubs.hubs import hubs as hubs
 from .network.change.trend import trend as trend

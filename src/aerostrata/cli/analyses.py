@@ -41,7 +41,9 @@ def typer_command(command: Command) -> Callable[..., None]:
 
 def _parameters(command: Command) -> Iterator[inspect.Parameter]:
     for each in command.arguments:
-        yield argument(each, several=each.control == "traffic" and not command.has_two_sides)
+        yield argument(
+            each, command.placeholders[each.keyword], several=command.takes_several(each)
+        )
     if command.has_two_sides:
         text = f"A further file of {command.arguments[0].keyword.upper()}. Repeat it for more."
         yield keyword(ALSO, list[str], typer.Option(flag(ALSO), metavar="FILE", help=text))

@@ -28,10 +28,8 @@ def option(parameter: Parameter, panel: str | None = None) -> inspect.Parameter:
     return keyword(parameter.keyword, kind, info, False if is_switch else parameter.default)
 
 
-def argument(parameter: Parameter, *, several: bool) -> inspect.Parameter:
-    info = typer.Argument(
-        help=parameter.option.help, metavar="FILES" if several else None, show_default=False
-    )
+def argument(parameter: Parameter, placeholder: str, *, several: bool) -> inspect.Parameter:
+    info = typer.Argument(help=parameter.option.help, metavar=placeholder, show_default=False)
     return keyword(parameter.keyword, list[str] if several else str, info, parameter.default)
 
 

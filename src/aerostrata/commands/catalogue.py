@@ -50,6 +50,17 @@ class Command:
         return sum(argument.control == "traffic" for argument in self.arguments) > 1
 
     @property
+    def placeholders(self) -> dict[str, str]:
+        """What stands for each argument in a line of usage."""
+        return {
+            p.keyword: "FILES" if self.takes_several(p) else p.keyword.upper()
+            for p in self.arguments
+        }
+
+    def takes_several(self, argument: Parameter) -> bool:
+        return argument.control == "traffic" and not self.has_two_sides
+
+    @property
     def reading(self) -> dict[str, Parameter]:
         reads = any(argument.control == "traffic" for argument in self.arguments)
         return reading_parameters() if reads else {}

@@ -174,7 +174,7 @@ def read(
     _refuse_if_empty(checked, dropped)
     store = replace(store, times={n: found.times for n, found in enumerate(checked.sources)})
     told += [*notes(store, checked, planned, reconciled.facts), *overlaps, *reconciled.notes]
-    given |= {
+    recorded = _recorded(given) | {
         "mapping": [table.name for table in options.mappings],
         "where": {column: list(values) for column, values in wanted.items()},
     }
@@ -183,7 +183,7 @@ def read(
         store,
         dropped,
         None if flights else SecondReading(workers, tasks, plans, gazetteer),
-        _recorded(given),
+        {name: value for name, value in recorded.items() if value},
         _cut_to(plans),
     )
     if wanted or carrier or service:
@@ -202,15 +202,12 @@ def reading_options(given: Mapping[str, Any]) -> tuple[Options, Places]:
 
 
 def _recorded(given: Mapping[str, Any]) -> dict[str, object]:
-    """The keywords that were set, for a result's provenance. A file goes by its name alone."""
-    files = [name for name, each in parameters(read).items() if each.control == "file"]
+    """`read`'s keywords for a result's provenance. A file goes by its name alone."""
     recorded = {name: value for name, value in given.items() if name not in _NOT_RECORDED}
-    for name in files:
-        if isinstance(recorded[name], str | PathLike):
-            recorded[name] = Path(recorded[name]).name
-        elif not isinstance(recorded[name], list | None):
-            recorded[name] = "a table"
-    return {name: value for name, value in recorded.items() if value}
+    for name, parameter in parameters(read).items():
+        if parameter.control == "file" and (file := given[name]) is not None:
+            recorded[name] = Path(file).name if isinstance(file, str | PathLike) else "a table"
+    return recorded
 
 
 def _cut_to(plans: Sequence[Plan]) -> DateRange:
