@@ -1,4 +1,4 @@
-"""What the user says about a table's columns, words and clock, as changed mappings."""
+"""Apply the user's corrections of a table's columns, words and clock to its mapping."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ def alike(tables: Sequence[TableMapping], table: TableMapping) -> list[TableMapp
 
 
 def lacking_airport(tables: Sequence[TableMapping], table: TableMapping) -> list[TableMapping]:
-    """The other tables that are waiting to be told their airport."""
+    """The other tables that still lack an airport."""
     return [
         other
         for other in tables
@@ -37,20 +37,20 @@ def corrected(
 
     The form's names are settings, `column:HEADER`, and `word:N:WORD` for the Nth column. With
     `alike`, the tables that have the same columns follow, and with `same_airport`, those that lack
-    one. With `confirm`, a value that the table already has counts as said by the user.
+    one. With `confirm`, a value that the table already has counts as set by the user.
     """
     table = tables[place]
-    said = {
+    entered = {
         name: value.strip()
         for name, value in form.items()
         if "confirm" in form or value != _present(table, name)
     }
     others = alike(tables, table) if "alike" in form else []
-    shared = {name: value for name, value in said.items() if name not in _OWN_SETTINGS}
+    shared = {name: value for name, value in entered.items() if name not in _OWN_SETTINGS}
     if "same_airport" in form:
-        others, shared = lacking_airport(tables, table), said
+        others, shared = lacking_airport(tables, table), entered
     return tuple(
-        _changed(each, said if each is table else shared if each in others else {})
+        _changed(each, entered if each is table else shared if each in others else {})
         for each in tables
     )
 
@@ -65,8 +65,8 @@ def _present(table: TableMapping, name: str) -> str | None:
     return getattr(table, name) if name in _OWN_SETTINGS + _SHARED_SETTINGS else None
 
 
-def _changed(table: TableMapping, said: Mapping[str, str]) -> TableMapping:
-    for name, value in said.items():
+def _changed(table: TableMapping, entered: Mapping[str, str]) -> TableMapping:
+    for name, value in entered.items():
         match name.split(":", 1):
             case ["column", header]:
                 table = table.with_column(header, value)

@@ -56,7 +56,7 @@ class Contents:
 
     Attributes:
         airports: Names by code, the busiest first.
-        home: The codes of those that are more than the far end of other airports' flights.
+        home: The codes of those that are not merely the far end of other airports' flights.
         gaps: The first and last date of each run of days that are missing or partial.
         has: Which of "dates", "flights" and "routes" there are.
     """
@@ -130,13 +130,13 @@ def survey(inputs: Inputs) -> Survey:
     try:
         return Survey(inputs, tables, _contents(traffic_of(inputs)))
     except InputError as problem:
-        # A table's own questions say it better, and can be answered.
+        # A table's own question explains the problem better, and has a form to answer it.
         asked = any(table.questions for table in tables)
         return Survey(inputs, tables, problem=None if asked else problem)
 
 
 def _with_new_files_mapped(inputs: Inputs) -> Inputs:
-    """Left to the mappings of the others, a file with their columns would take their airport."""
+    """Map new files on their own: under an earlier file's mapping they would get its airport."""
     new = tuple(f for f in inputs.files if not any(is_in(table, f) for table in inputs.corrected))
     if not (inputs.corrected and new):
         return inputs

@@ -53,7 +53,7 @@ class UploadFolder:
     async def receive(
         self, name: str, chunks: AsyncIterable[bytes], *, size: int = 0, taken: Collection[str] = ()
     ) -> Upload:
-        """Stream a file to disk, under a name that is not `taken`. `size` is what it claims."""
+        """Stream a file to disk, under a name that is not `taken`. `size` is the browser's."""
         self._check_room(name, size)
         path = Path(tempfile.mkdtemp(dir=self._folder), _free_name(name, taken))
         written = 0

@@ -37,6 +37,7 @@ class Command:
 
     @cached_property
     def own(self) -> dict[str, Parameter]:
+        """The function's own options, by keyword."""
         return parameters(outline(self.function))
 
     @property
@@ -62,11 +63,13 @@ class Command:
 
     @property
     def reading(self) -> dict[str, Parameter]:
+        """The options of `read`, if the command takes flight files."""
         reads = any(argument.control == "traffic" for argument in self.arguments)
         return reading_parameters() if reads else {}
 
     @property
     def writing(self) -> dict[str, Parameter]:
+        """The options of `save` that apply to the command's result."""
         has_report = (_PAGES / self.name / "page.py").exists()
         return {
             k: p for k, p in writing_parameters().items() if has_report or k not in _OF_A_REPORT
@@ -93,9 +96,6 @@ def _declared_functions() -> Iterator[str]:
     for name, path in public_names().items():
         # Searching the text spares parsing the many modules that declare no command.
         text = path.read_text("utf-8") if path.is_file() else ""
-        if (
-            "\n@command(" in text
-            and f"\ndef {name}(" in text
-            and "declaration" in vars(outline(name))
-        ):
+        likely = "\n@command(" in text and f"\ndef {name}(" in text
+        if likely and hasattr(outline(name), "declaration"):
             yield name

@@ -1,7 +1,8 @@
 """Read a public function's signature without importing its module.
 
 Each analysis's module imports Polars and NumPy, which would make `--help` several times slower. So
-its `def` statement is run alone, without its body, after just the imports that it names.
+its `def` statement is run alone, without its body, after just the imports and constants that it
+names. `lazy_loader` reads `__init__.pyi` in the same way.
 """
 
 import ast
@@ -32,11 +33,26 @@ def outline(name: str) -> Callable[..., Any]:
     # Any overloads come before the definition itself.
     *_, function = (s for s in statements if isinstance(s, ast.FunctionDef) and s.name == name)
     function.body, function.returns = function.body[:1], None
-    used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
-    imports = [s for s in statements if isinstance(s, ast.Import | ast.ImportFrom)]
-    for statement in imports:
-        statement.names = [name for name in statement.names if (name.asname or name.name) in used]
-    module = ast.Module([*(statement for statement in imports if statement.names), function], [])
+    module = ast.Module(_with_dependencies(function, statements), [])
     namespace: dict[str, Callable[..., Any]] = {}
     exec(compile(module, path, "exec"), namespace)
     return namespace[name]
+
+
+def _with_dependencies(function: ast.stmt, statements: list[ast.stmt]) -> list[ast.stmt]:
+    """The function, after the imports and assignments that it needs, directly or not."""
+    kept, needed = [function], _names(function, ast.Load)
+    for statement in reversed(statements):
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            statement.names = [n for n in statement.names if (n.asname or n.name) in needed]
+            kept += [statement] if statement.names else []
+        elif isinstance(statement, ast.Assign | ast.AnnAssign) and needed & _names(
+            statement, ast.Store
+        ):
+            kept.append(statement)
+            needed |= _names(statement, ast.Load)
+    return kept[::-1]
+
+
+def _names(tree: ast.AST, use: type[ast.expr_context]) -> set[str]:
+    return {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}

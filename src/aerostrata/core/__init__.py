@@ -1,1 +1,1 @@
-"""What every layer shares: errors, settings, words, and the shape of a result."""
+"""What every layer shares: errors, declarations, wording, and the shape of a result."""

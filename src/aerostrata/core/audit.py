@@ -12,7 +12,7 @@ Topic = Literal["movement times", "schedule", "directions", "far ends", "unplace
 
 
 class Note(str):
-    """A sentence that knows what it is about, so that it is told only where it bears."""
+    """A sentence tagged with its topic and airports, so that it is shown only where relevant."""
 
     topic: Topic
     airports: tuple[str, ...]
@@ -59,7 +59,7 @@ class Audit:
 
     `examples` has the first few places of each reason, as "file:line". A cancelled flight is
     dropped from movements, and still counts as scheduled. Rows are counted over all dates, and
-    `cut_by_date` says that the answer is of only some.
+    `cut_by_date` says that the answer covers only some of those dates.
     """
 
     rows: int
@@ -71,13 +71,13 @@ class Audit:
     cut_by_date: bool = False
 
     def about(self, airports: Iterable[str] | Mapping[str, str]) -> Self:
-        """With notes on no other airports. A mapping gives the code to show each one by."""
+        """Without the notes on other airports. A mapping gives the code to show each one by."""
         shown = airports if isinstance(airports, Mapping) else {code: code for code in airports}
         notes = (note.about(shown) if isinstance(note, Note) else note for note in self.notes)
         return replace(self, notes=tuple(filter(None, notes)))
 
     def without(self, *topics: Topic) -> Self:
-        """With no notes on these topics, which do not bear on an answer or are told by it."""
+        """Without the notes on these topics, which an answer does not need or gives itself."""
         kept = (n for n in self.notes if not (isinstance(n, Note) and n.topic in topics))
         return replace(self, notes=tuple(kept))
 

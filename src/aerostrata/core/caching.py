@@ -1,4 +1,4 @@
-"""A cached property for objects that are worked on in several threads, each in one."""
+"""A cached property with no lock, for objects that are each used by only one thread."""
 
 from collections.abc import Callable
 from contextlib import nullcontext

@@ -10,9 +10,9 @@ class InputError(ValueError):
 
     Attributes:
         cause: What is wrong.
-        remedy: The way out. It names any setting by `aerostrata.core.settings.setting`.
+        remedy: How to fix it. It names any setting by `aerostrata.core.settings.setting`.
         file: The file or sheet at fault, if one is.
-        setting: The keyword that settles it, such as "timezone", if one does.
+        setting: The keyword that would fix it, such as "timezone", if one does.
         choices: The values of that setting that would, where they can be listed.
     """
 

@@ -1,4 +1,4 @@
-"""Notice a process in which Polars would hang: one forked after Polars had started its threads."""
+"""Detect a process in which Polars would hang: one forked after Polars had started its threads."""
 
 import os
 from contextlib import suppress

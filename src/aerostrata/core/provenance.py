@@ -1,4 +1,4 @@
-"""What every result says of how it was made."""
+"""The record of how a result was made."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Settings: named in messages so that each front door can reword them, and given as lists."""
+"""Settings: parse them from text, and name them in messages as keywords, flags or labels."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from aerostrata.core.errors import InputError
 
 T = TypeVar("T")
 
-# From a keyword and its value, if it has one, to what a front door calls them.
+# From a keyword and its value, if it has one, to what the command line or the app calls them.
 Wording = Callable[[str, object], str]
 
 _MOST_K = 1000
@@ -24,7 +24,7 @@ def setting(keyword: str, value: str | float | None = None) -> str:
 
 
 def reworded(text: str, wording: Wording) -> str:
-    """The text with each `setting` in it worded anew."""
+    """The text, with each `setting` in it replaced by its `wording`."""
 
     def word(mark: re.Match[str]) -> str:
         keyword, value = mark.groups()
@@ -34,7 +34,7 @@ def reworded(text: str, wording: Wording) -> str:
 
 
 def in_words(text: str) -> str:
-    """The text for a page or a file, whose reader may have used any front door, or none."""
+    """The text for a page or a file, whose reader may know neither keywords nor flags."""
 
     def word(keyword: str, value: object) -> str:
         name = f"the “{keyword.replace('_', ' ')}” setting"

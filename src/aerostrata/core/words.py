@@ -46,7 +46,7 @@ def verb(count: int, one: str, several: str) -> str:
 
 
 def amount(value: float) -> str:
-    """`12,345`, `12.3` or `0.42`: decimals only where they tell something."""
+    """`12,345`, `12.3` or `0.42`: three significant figures, and no decimals from 100."""
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 

@@ -99,7 +99,7 @@ def _pages_folder(name: str) -> str:
 
 
 def _remove_earlier_pages(path: Path, current: Collection[str]) -> None:
-    """Those that an earlier report of this name linked to. Each says that we made it."""
+    """Remove the linked pages of an earlier report of this name, known by their generator tag."""
     folder = _pages_folder(path.name)
     for page in (path.parent / folder).glob("*.html"):
         if folder + page.name not in current and _GENERATOR in page.read_bytes():

@@ -1,1 +1,1 @@
-"""The analyses as questions in plain words, each with its form, its call and its command."""
+"""The analyses as questions in plain words, with their forms and their answers."""

@@ -46,7 +46,7 @@ class Inquiry:
             reading["mapping"] = MAPPING_FILE
         reading |= {name: v for name, v in self.settings.items() if name in command.reading}
         values = {**(reading if command.reading else {}), **self.settings}
-        learning = None
+        fitting = None
         for argument in command.arguments:
             if not argument.required or argument.keyword in values:
                 continue
@@ -55,16 +55,16 @@ class Inquiry:
             else:
                 values[argument.keyword] = f"{_DAY_TYPES_FOLDER}/model.json"
                 given = {"traffic": self.main_files, "airport": values["airport"], **reading}
-                learning = Invocation(commands()["days"], given)
-        return learning, Invocation(command, values)
+                fitting = Invocation(commands()["days"], given)
+        return fitting, Invocation(command, values)
 
     def command(self) -> str:
         """What repeats it, in a folder that holds the files and any corrected mapping."""
-        learning, asking = self.invocations()
-        if learning is None:
+        fitting, asking = self.invocations()
+        if fitting is None:
             return asking.command_line()
         saving = flag("folder", _DAY_TYPES_FOLDER)
-        return f"{learning.command_line()} {saving}\n{asking.command_line()}"
+        return f"{fitting.command_line()} {saving}\n{asking.command_line()}"
 
 
 _latest: list[tuple[Inquiry, Result]] = []
@@ -106,8 +106,8 @@ def _result(inquiry: Inquiry) -> Result:
         raise InputError("That sets apart the only file.", "Add the other files first.")
     log.info("Working out the answer")
     reader = partial(read_once, inquiry.inputs)
-    learning, asking = inquiry.invocations()
-    if learning:
-        asking = replace(asking, values={**asking.values, "model": learning.run(reader)})
+    fitting, asking = inquiry.invocations()
+    if fitting:
+        asking = replace(asking, values={**asking.values, "model": fitting.run(reader)})
     _latest.append((inquiry, asking.run(reader)))
     return _latest[0][1]

@@ -44,14 +44,12 @@ class Analysis:
         return typed
 
     def _own_fields(self) -> Iterator[FormField]:
-        command = self.command
-        elsewhere = {name for form in command.declaration.forms for name in form.own}
-        hidden = elsewhere - set(self.form.own)
-        for name, parameter in command.own.items():
-            dropped = parameter == command.arguments[0] and parameter.control == "traffic"
-            if parameter.option.form and not (
-                dropped or name in hidden or parameter.option.instead_of
-            ):
+        forms, first = self.command.declaration.forms, self.command.arguments[0]
+        hidden = {name for form in forms for name in form.own} - set(self.form.own)
+        if first.control == "traffic":
+            hidden.add(first.keyword)
+        for name, parameter in self.command.own.items():
+            if parameter.option.form and not parameter.option.instead_of and name not in hidden:
                 yield self._field(parameter)
 
     def _field(self, parameter: Parameter) -> FormField:
@@ -61,6 +59,7 @@ class Analysis:
         # The dropped files stand in for any data that the command requires.
         required = parameter.required and parameter not in self.command.arguments
         required |= parameter.keyword in self.form.required
+        # A list with no empty choice always gives an airport.
         required |= parameter.keyword == "airport" and not parameter.option.unset
         return FormField(parameter, required, parameter.option.unset)
 

@@ -34,9 +34,9 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        await (self._turned_away(scope) or self._app)(scope, receive, guarded)
+        await (self._refusal(scope) or self._app)(scope, receive, guarded)
 
-    def _turned_away(self, scope: Scope) -> Response | None:
+    def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
         own = f"http://{headers.get('host')}"
         # Another site's name that resolves to this machine shows in Host, and its page in Origin.

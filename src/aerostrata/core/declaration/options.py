@@ -35,8 +35,8 @@ MODEL = Option(
 )
 CAPACITY = Option(
     "Capacity",
-    "Hourly limits, under which the queue and delay are given: 80; arrivals=44,departures=48; "
-    "a file of limits by hour; or sustained.",
+    "Give the queue and delay under these hourly limits: 80; or arrivals=44,departures=48; or a "
+    "file of limits by hour; or 'sustained'.",
     "LIMITS",
     control="file or text",
     form="main",
