@@ -1,7 +1,7 @@
-"""How much of an airport's hours its day types foretell, on weeks that the fit never saw.
+"""How much of an airport's hours its day types predict, on weeks that the fit never saw.
 
 Every fourth week is held out in turn. `similar_days` fits the rest, `calendar` types the held-out
-dates from the date alone, and a date is foretold by the mean hours of its type's fitted days. This
+dates from the date alone, and a date is predicted by the mean hours of its type's fitted days. This
 file has its own rule for odd days, which are not scored, and shares no code with the method.
 """
 
@@ -57,7 +57,7 @@ def season(day: date) -> int:
     return sum(day >= end - timedelta(end.isoweekday() % 7) for end in ends)
 
 
-def foretold(year: Year, **options) -> dict[str, float]:
+def predicted_shares(year: Year, **options) -> dict[str, float]:
     """The share of variance for `ours` and a `pivot` table, and our mean number of `types`."""
     ordinary, folds = (
         year.ordinary(),

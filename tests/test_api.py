@@ -131,7 +131,7 @@ def test_numpys_numbers_count_as_pythons(traffic):
 
 def test_terminal_page_and_notebook_open_with_the_same_sentences(types, path, cli):
     sentences = page_of(types).lead
-    assert "ORD had 2 clearly distinct types of day." in sentences
+    assert sentences[0].startswith("ORD had 2 clearly distinct day types")
     assert types.answer().startswith("\n".join(sentences))
     assert cli("days", path, "--airport", "ORD", "--no-report").stdout.startswith(types.answer())
     shown = types._repr_html_()

@@ -16,7 +16,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import aerostrata as ae
 from benchmarks.planted_days import DAYS, hourly_table, planted_year
-from benchmarks.unseen_weeks import Year, foretold, season
+from benchmarks.unseen_weeks import Year, predicted_shares, season
 
 DATA = Path(__file__).parents[3] / "shared/data"
 # The method's constants were chosen on seeds below 150, and without this airport.
@@ -79,8 +79,8 @@ def measured(real):
     result = ae.similar_days(real.traffic, real.airport)
     unusual, hit = result.days.drop_nulls("type")["unusual"].to_numpy(), badly_hit(real)
     european = real.airport[0] in "EL" and len(real.airport) == 4
-    return foretold(real.year) | {
-        "paper": foretold(real.year, paper=True)["ours"],
+    return predicted_shares(real.year) | {
+        "paper": predicted_shares(real.year, paper=True)["ours"],
         "season": own_season(real.year) if european else None,
         "moved": own_season(real.year, weeks=5) if european else None,
         "agreement": result.stability["agreement"].mean(),
@@ -95,7 +95,7 @@ def real_figures(years):
     mean = rows.mean().row(0, named=True)
     return {
         "Airport-years": rows.height,
-        "Variance foretold on unseen weeks": f"{mean['ours']:.3f}",
+        "Variance predicted on unseen weeks": f"{mean['ours']:.3f}",
         "The same by a pivot table of nine templates": f"{mean['pivot']:.3f}",
         "The same by the paper's types": f"{mean['paper']:.3f}",
         "Years that beat the pivot table": (rows["ours"] > rows["pivot"]).sum(),
@@ -113,7 +113,7 @@ def next_year_figures(years):
     rows = [_next_year(*pair) for pair in pairwise(years) if pair[0].airport == pair[1].airport]
     ours, copied, inside, within = np.mean(rows, axis=0)
     return {
-        "Years foretold": len(rows),
+        "Years predicted": len(rows),
         "Mean error, in flights an hour each way": f"{ours:.2f}",
         "The same by copying the day 52 weeks before": f"{copied:.2f}",
         "Hours inside the 10-90% band": f"{inside:.0%}",
@@ -122,7 +122,7 @@ def next_year_figures(years):
 
 
 def _next_year(before, after):
-    """Both ways of foretelling are given the growth that came."""
+    """Both methods are given the actual growth."""
     days = ae.similar_days(after.traffic, after.airport).days.drop_nulls("type")
     calm = days.filter(pl.col("cause").is_null() | (pl.col("cause") == "holiday"))["date"]
     model = ae.similar_days(before.traffic, before.airport).model

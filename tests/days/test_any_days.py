@@ -9,7 +9,7 @@ from aerostrata.days.model.file import load_model, model_text
 from aerostrata.days.model.model import Model
 from aerostrata.days.settings import Settings
 from aerostrata.days.tables.types import regimes_table, types_table
-from aerostrata.days.unusual.evidence import DayEvidence
+from aerostrata.days.unusual.observations import DayObservations
 
 
 def odd_days(rng):
@@ -29,15 +29,17 @@ def test_any_days_get_whole_named_types_that_the_saved_model_repeats(seed, tmp_p
     rng = np.random.default_rng(seed)
     days = odd_days(rng)
     ks = (None, None, (1,), (4,), (2, 3, 9))[rng.integers(5)]
-    fit = fit_days(DayEvidence.beside(days, None, "DE"), Settings(paper=bool(seed % 2), ks=ks))
-    labels, types = fit.verdicts.labels, types_table({"AAA": fit})
+    fit = fit_days(
+        DayObservations.from_counts(days, None, "DE"), Settings(paper=bool(seed % 2), ks=ks)
+    )
+    labels, types = fit.classification.labels, types_table({"AAA": fit})
     assert set(labels) == set(range(fit.k))
     assert len(set(fit.model.names)) == fit.k <= len(np.unique(days.counts, axis=0))
     assert (types["total"].diff().fill_null(0) <= 0.011).all()
-    assert ((fit.verdicts.firmness >= 0) & (fit.verdicts.firmness <= 1)).all()
+    assert ((fit.classification.firmness >= 0) & (fit.classification.firmness <= 1)).all()
     assert fit.gap is None or np.isfinite(fit.gap)
     assert regimes_table({"AAA": fit})["days"].sum() <= len(days)
     (tmp_path / "model.json").write_text(model_text(Model({"X": fit.model})))
-    again = load_model(tmp_path).airports["X"].judge(fit.evidence, fit.found)
+    again = load_model(tmp_path).airports["X"].classify(fit.observations, fit.detected)
     assert (again.labels == labels).all()
-    assert (again.unusual == fit.verdicts.unusual).all()
+    assert (again.unusual == fit.classification.unusual).all()

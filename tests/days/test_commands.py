@@ -22,7 +22,7 @@ def two_airports(tmp_path):
 def test_days_then_classify(cli, two_airports):
     run = cli("days", "two.csv", "--airport", "zbtj", "--no-report", "--stability", "-o", "out")
     assert run.exit_code == 0
-    assert "ZBTJ had 3 clearly distinct types of day." in run.output
+    assert "ZBTJ had 3 clearly distinct day types" in run.output
     days = pl.read_csv(two_airports / "out/days.csv")
     assert days.columns[:7] == [
         "airport",
@@ -65,7 +65,7 @@ def test_a_file_of_one_airport_needs_no_code(cli, two_airports):
         ("days zeros.csv", "no traffic"),
         ("days zeros.csv --airport TSN", "no traffic"),
         ("days huge.csv --paper --columns arrivals=arrivals,departures=departures", "be right"),
-        ("classify two.csv two.csv", "no model"),
+        ("classify two.csv two.csv", "not a model"),
     ],
 )
 def test_bad_input_writes_nothing(cli, two_airports, words, message):

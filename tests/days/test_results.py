@@ -9,7 +9,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import aerostrata as ae
-from aerostrata.days.model.rule import Rule
+from aerostrata.days.model.discriminant import Discriminant
 from benchmarks.planted_days import hourly_table, planted_year
 from tests.days.samples import on, typed, year
 
@@ -38,17 +38,17 @@ def test_each_type_is_described_by_its_own_days():
 
 
 def test_firmness_falls_from_the_centre_to_the_border():
-    rule = Rule(np.eye(1), np.array([[0.0], [10.0]]), np.ones(2, bool))
+    discriminant = Discriminant(np.eye(1), np.array([[0.0], [10.0]]), np.ones(2, bool))
     days = np.array([[-3], [0], [2.5], [5], [9]])
-    labels = rule.labels(days, np.zeros(5, int))
+    labels = discriminant.labels(days, np.zeros(5, int))
     assert labels.tolist() == [0, 0, 0, 0, 1]
-    assert rule.firmness(days, labels).tolist() == pytest.approx([1, 1, 0.5, 0, 0.8])
+    assert discriminant.firmness(days, labels).tolist() == pytest.approx([1, 1, 0.5, 0, 0.8])
 
 
 def test_the_calendar_decides_until_another_type_is_much_nearer():
-    rule = Rule(np.eye(1), np.array([[0.0], [10.0]]), np.zeros(2, bool), prior=30)
+    discriminant = Discriminant(np.eye(1), np.array([[0.0], [10.0]]), np.zeros(2, bool), prior=30)
     # 6 is nearer to the second by 36 - 16, and 7 by 49 - 9.
-    assert rule.labels(np.array([[6], [7]]), np.zeros(2, int)).tolist() == [0, 1]
+    assert discriminant.labels(np.array([[6], [7]]), np.zeros(2, int)).tolist() == [0, 1]
 
 
 @both_methods

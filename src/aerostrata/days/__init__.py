@@ -1,1 +1,1 @@
-"""Day types of an airport, and what planners do with them."""
+"""Clustering an airport's days into types, and detecting its unusual days."""

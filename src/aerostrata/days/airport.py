@@ -1,4 +1,4 @@
-"""The one airport that a planner's question is about."""
+"""The airport that an analysis is about: its codes, its location and what the data holds of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,17 +11,21 @@ from aerostrata.days.counts import UNDIRECTED, directions_of
 from aerostrata.traffic import Detail, Traffic
 from aerostrata.traffic.detail import Point
 
-_NAMED = 8
+_MAX_AIRPORTS_LISTED = 8
 NO_TRAFFIC = "The data has no traffic: it counts no movement.", "Check the files and the dates."
 
 
 @dataclass(frozen=True)
 class AirportInfo:
-    """An airport, with what is known of its place and of its data.
+    """An airport, with its location and the level of detail of its data.
 
     Attributes:
-        code: The data's own code, for asking `Traffic` and for the `airport` column of tables.
-        shown: The code that the user asked by, for titles and sentences.
+        code: The code that the data uses, for querying `Traffic` and for tables' `airport` column.
+        shown: The code that the user typed, such as FRA for EDDF, for titles and sentences.
+        place: The airport's name.
+        country: Its ISO 3166 country code.
+        zone: Its IANA time zone.
+        detail: Which directions and which times the data holds, and at what resolution.
     """
 
     code: str
@@ -34,15 +38,15 @@ class AirportInfo:
 
     @classmethod
     def of(cls, traffic: Traffic, airport: str | None) -> Self:
-        """`airport` may be left out where the data has only one."""
+        """Look up one airport. `airport` may be None if the data has only one."""
         code = _only_airport(traffic) if airport is None else traffic.code(airport)
         asked = airport or traffic.options.get("airport")
         (info,) = cls.of_each(traffic, [code])
-        return replace(info, shown=_as_asked(traffic, code, str(asked))) if asked else info
+        return replace(info, shown=_display_code(traffic, code, str(asked))) if asked else info
 
     @classmethod
     def of_each(cls, traffic: Traffic, codes: Sequence[str]) -> list[Self]:
-        """By the data's own codes."""
+        """Look up several airports, by the codes that the data uses."""
         table = traffic.places.lookup(codes).select("code", "name", "country", "zone", "lat")
         places = {code: known for code, *known in table.iter_rows()}
         return [
@@ -63,7 +67,7 @@ class AirportInfo:
 
     @property
     def notes(self) -> list[str]:
-        """What the data lacks."""
+        """Sentences that tell the user which part of the airport's traffic the data lacks."""
         notes = []
         if self.directions == UNDIRECTED:
             notes.append("The data does not tell arrivals from departures: see `movements`.")
@@ -77,19 +81,25 @@ class AirportInfo:
         return notes
 
 
-def own_audit(traffic: Traffic, info: AirportInfo) -> Audit:
-    """Without the notes on other airports, and on what a result says of this one itself."""
+def airport_audit(traffic: Traffic, info: AirportInfo) -> Audit:
+    """The audit of the input, cut down to what bears on this airport.
+
+    Notes that `AirportInfo.notes` repeats are dropped, as are those on times of day if the data has
+    only daily totals.
+    """
     audit = traffic.audit.about({info.code: info.shown}).without("far ends", "directions")
     return audit if info.detail.minutes <= 60 else audit.without("movement times")
 
 
-def _as_asked(traffic: Traffic, code: str, asked: str) -> str:
+def _display_code(traffic: Traffic, code: str, asked: str) -> str:
+    """The code that the user typed if it is this airport's other code, else the data's code."""
     asked = asked.strip().upper()
     same = asked != code.upper() and traffic.places.lookup([code, asked])["key"].n_unique() == 1
     return asked if same else code
 
 
 def _only_airport(traffic: Traffic) -> str:
+    """The code of the only airport that the data holds in full. Raises unless there is one."""
     airports = traffic.airports()
     codes: list[str] = airports.filter(~airports["seen_in_part"])["airport"].to_list()
     if airports.is_empty():
@@ -99,7 +109,7 @@ def _only_airport(traffic: Traffic) -> str:
         raise InputError(
             "The data is not of one airport.",
             f"Name the airport with {setting('airport')}. "
-            f"The busiest in the data: {', '.join(choices[:_NAMED])}.",
+            f"The busiest in the data: {', '.join(choices[:_MAX_AIRPORTS_LISTED])}.",
             setting="airport",
             choices=choices,
         )

@@ -1,4 +1,4 @@
-"""New or scheduled days, typed by a saved model."""
+"""Classifying new or scheduled days with a saved model."""
 
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
@@ -20,27 +20,27 @@ from aerostrata.days.counts import (
     DAY_MINUTES,
     UNDIRECTED,
     DayCounts,
-    quarter_hours,
-    schedules_beside,
+    accompanying_schedules,
+    quarter_hour_counts,
 )
+from aerostrata.days.delays import gate_to_runway
 from aerostrata.days.inputs import ModelSource, as_model
 from aerostrata.days.model.model import AirportModel, Model
-from aerostrata.days.slippage import at_the_runway
 from aerostrata.days.tables import explain
 from aerostrata.days.tables.days import day_table
-from aerostrata.days.types.kinds import Kinds
+from aerostrata.days.types.non_calendar import NonCalendarTypes
 from aerostrata.days.unusual.detector import UnusualDays, unusual_days
-from aerostrata.days.unusual.evidence import DayEvidence
+from aerostrata.days.unusual.observations import DayObservations
 from aerostrata.reference.holidays import holiday_region
 from aerostrata.traffic import Input, Traffic, as_traffic
 
-# Fewer days than this cannot judge one another.
-_DAYS_TO_JUDGE = 28
+# Fewer days than this give no useful running medians, so they are compared with the model instead.
+_MIN_DAYS_FOR_MEDIANS = 28
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Classified(Displayable):
-    """Days typed by a model.
+    """Days with the types that a saved model gives them.
 
     Attributes:
         days: As `DayTypes.days`. A day that is unlike any that the model saw is `unusual` too.
@@ -84,7 +84,7 @@ def classify(
     """Give new or scheduled days their types, from a saved model.
 
     `model` may also be the result of `similar_days`. Nothing is fitted again. With no `airport`,
-    all of the model's airports that the data has are typed.
+    all of the model's airports that the data has are classified.
 
     >>> import aerostrata as ae
     >>> jfk = ae.sample("jfk_2013")
@@ -96,7 +96,7 @@ def classify(
     # Files that name no airport are taken to be of the model's, if it has only one.
     only = next(iter(model.airports)) if len(model.airports) == 1 else None
     traffic = as_traffic(traffic, airport=airport or only)
-    models = _in_the_data(model, traffic, airport)
+    models = _models_by_data_code(model, traffic, airport)
     for code in models if scheduled else ():
         if not traffic.detail(code).scheduled:
             raise InputError(
@@ -104,43 +104,51 @@ def classify(
                 f"Leave out {setting('scheduled', True)}.",
                 setting="scheduled",
             )
-    found = quarter_hours(traffic, list(models), "scheduled" if scheduled else None)
-    plans = {} if scheduled else schedules_beside(traffic, list(models))
+    found = quarter_hour_counts(traffic, list(models), "scheduled" if scheduled else None)
+    plans = {} if scheduled else accompanying_schedules(traffic, list(models))
     outcomes = traffic.outcomes(list(models)).partition_by("airport", as_dict=True)
     tables, notes, lacking = [], {}, []
     for info in AirportInfo.of_each(traffic, list(models)):
         code, one = info.code, models[info.code]
-        if why := _lack(one, found[code]):
+        if why := _unmet_requirement(one, found[code]):
             lacking.append((code, why))
             continue
         planned = scheduled or not info.detail.actual
-        table, notes[code] = _typed(info, one, found[code], outcomes.get((code,)), planned=planned)
-        tables.append(_with_days_to_come(table, info, one, plans[code]) if code in plans else table)
+        table, notes[code] = _classify_airport(
+            info, one, found[code], outcomes.get((code,)), planned=planned
+        )
+        tables.append(
+            _with_scheduled_days(table, info, one, plans[code]) if code in plans else table
+        )
     if not tables:
         raise InputError(
-            f"The days at {lacking[0][0]} cannot be typed: {lacking[0][1]}.",
+            f"The days at {lacking[0][0]} cannot be classified: {lacking[0][1]}.",
             "Give such data, or fit a model on data like this.",
         )
     options = traffic.options | {"airport": airport, "scheduled": scheduled}
-    said = (*explain.merged(notes), *explain.passed_over(lacking))
+    said = (*explain.merge_notes(notes), *explain.passed_over(lacking))
     provenance = Provenance("classify", options, None, traffic.audit.about(list(notes)))
     return Classified(pl.concat(tables), provenance, said)
 
 
-def _with_days_to_come(
+def _with_scheduled_days(
     flown: pl.DataFrame, info: AirportInfo, model: AirportModel, plan: DayCounts
 ) -> pl.DataFrame:
-    """Where the schedule runs on past the last whole day flown, its days are added."""
+    """Append the scheduled days that follow the last whole day flown."""
     last = flown.drop_nulls("type")["date"][-1]
     if not (plan.dates > np.datetime64(last)).any():
         return flown
-    ahead = _typed(info, model, plan, None, planned=True)[0].filter(pl.col("date") > last)
+    ahead = _classify_airport(info, model, plan, None, planned=True)[0].filter(
+        pl.col("date") > last
+    )
     ahead = ahead.with_columns(pl.col("note").fill_null("Typed from the schedule."))
     return pl.concat([flown.filter(pl.col("date") <= last), ahead])
 
 
-def _in_the_data(model: Model, traffic: Traffic, airport: str | None) -> dict[str, AirportModel]:
-    """The airports' models by the data's own codes, which may be of the other kind."""
+def _models_by_data_code(
+    model: Model, traffic: Traffic, airport: str | None
+) -> dict[str, AirportModel]:
+    """Each airport's model, under the data's code, which may be ICAO where the model's is IATA."""
     codes = [traffic.code(airport)] if airport else traffic.airports()["airport"].to_list()
     keys = dict(traffic.places.lookup([*codes, *model.airports]).select("code", "key").iter_rows())
     by_key = {keys.get(code): one for code, one in model.airports.items()}
@@ -153,7 +161,7 @@ def _in_the_data(model: Model, traffic: Traffic, airport: str | None) -> dict[st
     return models
 
 
-def _lack(model: AirportModel, days: DayCounts) -> str | None:
+def _unmet_requirement(model: AirportModel, days: DayCounts) -> str | None:
     """What the model needs that the data does not have."""
     if not len(days):
         return explain.NO_WHOLE_DAY
@@ -166,7 +174,7 @@ def _lack(model: AirportModel, days: DayCounts) -> str | None:
     return None
 
 
-def _typed(
+def _classify_airport(
     info: AirportInfo,
     model: AirportModel,
     days: DayCounts,
@@ -174,42 +182,50 @@ def _typed(
     *,
     planned: bool,
 ) -> tuple[pl.DataFrame, list[str]]:
+    """One airport's table of days, and its notes.
+
+    The counts are first made comparable with the model's: reduced to its directions and bins, and
+    adjusted for delay or taxiing. The table still shows the unadjusted counts.
+    """
     counts = np.stack([days.series(direction) for direction in model.directions], axis=1)
     fine = replace(days, counts=counts, directions=model.directions)
     fine = fine if model.hourly else fine.binned(DAY_MINUTES)
-    days = judged = fine.binned(60)
-    notes = explain.left_out(days)
+    days = adjusted = fine.binned(60)
+    notes = explain.untyped_day_notes(days)
     to_move = [d for d in model.at_runway if planned or d in info.timed_at("gate")]
-    if planned and model.slippage:
-        judged = model.slippage.applied(fine)
-        notes.append("The schedule is typed as it would be flown, going by the model's own days.")
+    if planned and model.delay_model:
+        adjusted = model.delay_model.apply(fine)
+        notes.append("The schedule is classified after applying the delays of the model's days.")
     elif model.hourly and to_move:
-        judged = at_the_runway(days, to_move)
+        adjusted = gate_to_runway(days, to_move)
         notes.append(
             f"The model has runway times, so the gate times of {listed(to_move)} are moved by "
             "typical taxiing."
         )
     if info.detail.seen_in_part:
         notes.append(explain.SEEN_IN_PART)
-    timetable = model.typing.timetable
-    region = timetable.region if timetable else holiday_region(info.country)
-    evidence = DayEvidence.beside(judged, None if planned else outcomes, region)
-    verdicts = model.judge(evidence, _unusual(model, evidence))
-    return day_table({info.code: (replace(evidence, days=days), model, verdicts)}), notes
+    type_calendar = model.classifier.type_calendar
+    region = type_calendar.region if type_calendar else holiday_region(info.country)
+    observations = DayObservations.from_counts(adjusted, None if planned else outcomes, region)
+    classification = model.classify(observations, _detect_unusual(model, observations))
+    return day_table({info.code: (replace(observations, days=days), model, classification)}), notes
 
 
-def _unusual(model: AirportModel, evidence: DayEvidence) -> UnusualDays:
-    """The detector's verdicts, with what the model knows and so few days could not show."""
-    days, typing = evidence.days, model.typing
-    labels = typing.labels(days)[0]
-    if typing.timetable is None:
-        # Format version 1 flags the days that are new to it, and no others.
-        found = unusual_days(evidence, expected=model.profiles[labels])
+def _detect_unusual(model: AirportModel, observations: DayObservations) -> UnusualDays:
+    """Run the detector of unusual days, helped by the model's profiles and non-calendar types."""
+    days, classifier = observations.days, model.classifier
+    labels = classifier.labels(days)[0]
+    if classifier.type_calendar is None:
+        # A model of format version 1 flags only the days that are novel to it.
+        found = unusual_days(observations, expected=model.profiles[labels])
         return replace(found, cause=np.where(model.novelty.distance(days) > 1, found.cause, ""))
-    free = typing.rule.free[labels]
-    fitted = (typing.timetable.last - typing.timetable.starts[0]).astype(int)
-    if len(days) < _DAYS_TO_JUDGE <= fitted:
-        ordinary = replace(typing.timetable, holidays=()).types_on(days.dates)
-        return unusual_days(evidence, expected=model.profiles[np.where(free, labels, ordinary)])
-    known = typing.rule.free.any() and not typing.paper
-    return unusual_days(evidence, kinds=Kinds((labels + 1) * free) if known else None)
+    calendar, non_calendar = classifier.type_calendar, classifier.discriminant.non_calendar
+    fitted_days = (calendar.last - calendar.starts[0]).astype(int)
+    if len(days) < _MIN_DAYS_FOR_MEDIANS <= fitted_days:
+        ordinary = replace(calendar, holidays=()).types_on(days.dates)
+        expected = model.profiles[np.where(non_calendar[labels], labels, ordinary)]
+        return unusual_days(observations, expected=expected)
+    if classifier.paper or not non_calendar.any():
+        return unusual_days(observations)
+    known = NonCalendarTypes(np.where(non_calendar[labels], labels + 1, 0))
+    return unusual_days(observations, non_calendar=known)

@@ -17,6 +17,7 @@ from aerostrata.traffic.detail import Basis
 HOURS = 24
 DAY_MINUTES = 1440
 QUARTER_HOUR = 15
+# The directions of data that tells arrivals from departures, and of data that does not.
 BOTH = ("arrivals", "departures")
 UNDIRECTED = ("movements",)
 
@@ -25,7 +26,10 @@ Day = date | np.datetime64
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Coverage:
-    """Every date of an airport's span, and whether it is "whole", "partial" or "missing"."""
+    """Every date from an airport's first to its last, and how much of it the data covers.
+
+    Each of `states` is "whole", "partial" or "missing".
+    """
 
     dates: Dates
     states: NDArray[np.str_]
@@ -36,7 +40,7 @@ class Coverage:
 
     @property
     def gaps(self) -> Flags:
-        """The dates that are not whole, between the first and the last that are."""
+        """Which dates are partial or missing, and lie between the first whole day and the last."""
         whole = self.whole
         return np.asarray((whole.cumsum() > 0) & (whole[::-1].cumsum()[::-1] > 0) & ~whole)
 
@@ -46,10 +50,11 @@ class DayCounts:
     """Movements by local date and time of day, in only the directions that the data has.
 
     Attributes:
-        dates: Ascending. As read, they are the days that the source covers in full.
-        counts: Shape (days, directions, bins). The bins are equal parts of a day.
-        directions: `BOTH`, one of those, or `UNDIRECTED`.
-        coverage: What the source covers, with the dates that it lacks. None for made-up days.
+        dates: Ascending. By default, only the days that the data covers in full.
+        counts: Shape (days, directions, bins). The bins are equal parts of a day: 24 for hourly
+            counts, 96 for quarter-hours, 1 for daily totals.
+        directions: `BOTH`, one of those two, or `UNDIRECTED`.
+        coverage: Every date of the data's span, the missing ones too. None for synthetic days.
     """
 
     dates: Dates
@@ -67,7 +72,7 @@ class DayCounts:
         minutes: int = 60,
         partial: bool = False,
     ) -> "DayCounts":
-        """One airport's `day_counts`."""
+        """Count one airport's movements. The options are those of `day_counts`."""
         code = traffic.code(airport)
         return day_counts(traffic, [code], basis, minutes=minutes, partial=partial)[code]
 
@@ -96,6 +101,7 @@ class DayCounts:
         return len(self.dates)
 
     def only(self, keep: Flags | Ints) -> Self:
+        """The days that a Boolean mask or an array of row numbers selects."""
         return replace(self, dates=self.dates[keep], counts=self.counts[keep])
 
     def until(self, last: Day) -> Self:
@@ -103,14 +109,17 @@ class DayCounts:
         return self.only(self.dates <= np.datetime64(str(last), "D"))
 
     def with_flights(self) -> Self:
-        """Without empty days and directions. In a schedule, those may only lack their times."""
-        held = np.asarray(self.counts.any(axis=(0, 2)))
-        directions = tuple(name for name, has in zip(self.directions, held, strict=True) if has)
-        days = replace(self, counts=self.counts[:, held], directions=directions)
+        """Drop the days and directions that have no flights.
+
+        In a schedule these may only lack planned times, so their zeros are not real counts.
+        """
+        present = np.asarray(self.counts.any(axis=(0, 2)))
+        directions = tuple(name for name, has in zip(self.directions, present, strict=True) if has)
+        days = replace(self, counts=self.counts[:, present], directions=directions)
         return days.only(days.totals > 0)
 
     def binned(self, minutes: int) -> Self:
-        """In bins of this width, or as it is if its own are as wide."""
+        """Sum the counts into bins of `minutes`. Bins that are already as wide are left alone."""
         if minutes <= self.minutes:
             return self
         return replace(self, counts=rebinned(self.counts, DAY_MINUTES // minutes))
@@ -121,7 +130,7 @@ class DayCounts:
 
     @property
     def minutes(self) -> int:
-        """The width of a bin."""
+        """The width of a bin, in minutes."""
         return DAY_MINUTES // self.bins
 
     @property
@@ -130,18 +139,18 @@ class DayCounts:
         return self.bins > 1
 
     @property
-    def numbers(self) -> Ints:
+    def day_numbers(self) -> Ints:
         """The dates as days since 1970-01-01."""
         return self.dates.astype(np.int64)
 
     @property
     def whole(self) -> Flags:
-        """Which of `dates` the source covers in full."""
+        """Which of `dates` the data covers in full."""
         return np.isin(self.dates, self.span.dates[self.span.whole])
 
     @property
     def span(self) -> Coverage:
-        """`coverage`, or for made-up days themselves as whole."""
+        """`coverage`; or for synthetic days, their own dates, all marked as whole."""
         return self.coverage or Coverage(self.dates, np.full(len(self), "whole"))
 
     @cached_property
@@ -151,16 +160,16 @@ class DayCounts:
 
     @property
     def unit(self) -> str:
-        """What a day's total counts."""
+        """What a day's total counts: "movements", or the only direction that the data has."""
         return "movements" if self.directions == BOTH else self.directions[0]
 
     @property
-    def shown(self) -> tuple[str, ...]:
-        """The directions that are told apart, then "total"."""
+    def series_names(self) -> tuple[str, ...]:
+        """The names to give `series`: each direction that the data tells apart, then "total"."""
         return (*(name for name in self.directions if name in BOTH), "total")
 
     def series(self, direction: str) -> Floats:
-        """One direction's counts, or as "total" or "movements" their sum: shape (days, bins)."""
+        """One direction's counts, or for "total" or "movements" their sum: shape (days, bins)."""
         if direction in BOTH:
             return self.counts[:, self.directions.index(direction)]
         return np.asarray(np.einsum("dib->db", self.counts))
@@ -186,33 +195,34 @@ def day_counts(
     minutes: int = 60,
     partial: bool = False,
 ) -> dict[str, DayCounts]:
-    """The days of these airports, given by the data's own codes, in the order asked.
+    """Count each airport's movements by date and time of day.
 
     Args:
-        basis: Actual or scheduled times. With none, the actual ones where there are any.
-        minutes: The width of a bin, where the data allows. Otherwise it is the data's own, and
-            data that is coarser than an hour gives daily totals. So 1 asks for the finest.
-        partial: Keep the days that the source covers in part as well.
+        airports: The codes that the data uses. The result keeps their order.
+        basis: Count actual or scheduled times. The default is actual times where there are any.
+        minutes: The width of a bin. If the data is too coarse for it, the data's own width is used,
+            and data coarser than an hour gives daily totals. So 1 asks for the finest bins.
+        partial: Also keep the days that the data covers only in part.
     """
     if not airports:
         return {}
     details = {airport: traffic.detail(airport) for airport in airports}
-    widths = {airport: _width(minutes, detail.minutes) for airport, detail in details.items()}
+    widths = {airport: _bin_minutes(minutes, detail.minutes) for airport, detail in details.items()}
     coverage = traffic.coverage(list(airports), basis=basis)
     spans = coverage.partition_by("airport", as_dict=True)
-    found = {}
+    counts = {}
     for width in set(widths.values()):
-        alike = [airport for airport in airports if widths[airport] == width]
-        table = traffic.movements(alike, minutes=width, basis=basis)
+        same_width = [airport for airport in airports if widths[airport] == width]
+        table = traffic.movements(same_width, minutes=width, basis=basis)
         rows = table.partition_by("airport", as_dict=True)
-        for airport in alike:
+        for airport in same_width:
             own, span = rows.get((airport,), table[:0]), spans.get((airport,), coverage[:0])
-            held = directions_of(details[airport])
-            found[airport] = DayCounts.from_tables(own, span, held, width, partial=partial)
-    return {airport: found[airport] for airport in airports}
+            directions = directions_of(details[airport])
+            counts[airport] = DayCounts.from_tables(own, span, directions, width, partial=partial)
+    return {airport: counts[airport] for airport in airports}
 
 
-def quarter_hours(
+def quarter_hour_counts(
     traffic: Traffic, airports: Sequence[str], basis: Basis | None = None
 ) -> dict[str, DayCounts]:
     """`day_counts` by the quarter-hour where the data allows, else by the hour or the day."""
@@ -221,10 +231,10 @@ def quarter_hours(
     return found | day_counts(traffic, [code for code in airports if code not in found], basis)
 
 
-def schedules_beside(traffic: Traffic, airports: Sequence[str]) -> dict[str, DayCounts]:
-    """The scheduled `quarter_hours` of those airports that have actual times too."""
+def accompanying_schedules(traffic: Traffic, airports: Sequence[str]) -> dict[str, DayCounts]:
+    """The scheduled `quarter_hour_counts` of those airports that also have actual times."""
     both = [code for code in airports if (held := traffic.detail(code)).actual and held.scheduled]
-    return quarter_hours(traffic, both, "scheduled")
+    return quarter_hour_counts(traffic, both, "scheduled")
 
 
 def directions_of(detail: Detail) -> tuple[str, ...]:
@@ -233,14 +243,18 @@ def directions_of(detail: Detail) -> tuple[str, ...]:
 
 
 def rebinned(counts: Floats, bins: int) -> Floats:
-    """The last axis as `bins` equal parts of a day: summed if coarser, shared out if finer."""
-    have = counts.shape[-1]
-    common = np.lcm(have, bins)
-    fine = counts if common == have else np.repeat(counts / (common // have), common // have, -1)
-    return np.asarray(fine.reshape(*counts.shape[:-1], bins, common // bins).sum(axis=-1))
+    """Resample the last axis into `bins` equal parts of a day, keeping each day's total.
+
+    Counts are summed into wider bins, and divided evenly among narrower ones.
+    """
+    common = np.lcm(counts.shape[-1], bins)
+    if (parts := common // counts.shape[-1]) > 1:
+        counts = np.repeat(counts / parts, parts, axis=-1)
+    return np.asarray(counts.reshape(*counts.shape[:-1], bins, common // bins).sum(axis=-1))
 
 
-def _width(asked: int, finest: int) -> int:
+def _bin_minutes(asked: int, finest: int) -> int:
+    """The width asked for if the data allows it, else the data's own, or else a whole day."""
     if asked % finest == 0:
         return asked
     return finest if finest <= 60 else DAY_MINUTES

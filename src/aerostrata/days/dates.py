@@ -13,17 +13,17 @@ _MARCH, _OCTOBER = 2, 9
 
 
 def weekdays_of(dates: Dates) -> Ints:
-    """0 is Monday."""
+    """Each date's weekday, from 0 for Monday to 6 for Sunday."""
     return (dates.astype(np.int64) + 3) % WEEK
 
 
 def weeks_of(dates: Dates) -> Ints:
-    """A number for each week from Monday to Sunday."""
+    """Each date's week, from Monday to Sunday, as a serial number."""
     return (dates.astype(np.int64) + 3) // WEEK
 
 
 def months_of(dates: Dates) -> Ints:
-    """0 is January."""
+    """Each date's month, from 0 for January to 11 for December."""
     return dates.astype("datetime64[M]").astype(np.int64) % 12
 
 
@@ -47,9 +47,13 @@ def in_iata_summer(dates: Dates) -> Flags:
 
 
 def holidays_on(region: str | None, dates: Dates) -> Holidays:
-    """`Holidays` for ascending dates, at least one. A country's airports share the work."""
+    """The public holidays at or near `dates`, which must be ascending and not empty.
+
+    Whole years are cached, so that all the airports of a country share one look-up.
+    """
     first, last = years_of(dates[[0, -1]]).tolist()
-    # A year's last flights spill into the next.
+    # Always take two years or more: a year's data often runs a day into the next, and it should hit
+    # the same cache entry as data that does not.
     return _holidays_in(region, first, max(last, first + 1)).at(dates)
 
 
@@ -61,7 +65,7 @@ def _holidays_in(region: str | None, first: int, last: int) -> Holidays:
     return Holidays.of(region, np.arange(start, stop))
 
 
-def years_on(dates: Dates, years: int | Ints) -> Dates:
-    """The same day of the month so many years later. 29 February may become 1 March."""
+def add_years(dates: Dates, years: int | Ints) -> Dates:
+    """The same day and month, `years` later. 29 February may become 1 March."""
     months = dates.astype("datetime64[M]")
     return np.asarray((months + 12 * years).astype(dates.dtype) + (dates - months))

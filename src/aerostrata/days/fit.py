@@ -1,4 +1,4 @@
-"""One airport's day types, from its counts to its model. Arrays only."""
+"""Fitting one airport's day types, from its counts to its model. Tables are made elsewhere."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,39 +8,44 @@ import numpy as np
 from aerostrata.core.arrays import Dates, Flags, Floats, Ints
 from aerostrata.days.counts import DayCounts
 from aerostrata.days.dates import WEEK, holidays_on
-from aerostrata.days.features.sums import root_counts
+from aerostrata.days.delays import DelayModel
+from aerostrata.days.features.vectors import sqrt_counts
 from aerostrata.days.features.windows import find_windows
-from aerostrata.days.model.model import AirportModel, Typing, Verdicts
+from aerostrata.days.model.discriminant import Discriminant
+from aerostrata.days.model.model import AirportModel, Classification, DayClassifier
 from aerostrata.days.model.novelty import NoveltyDetector
-from aerostrata.days.model.rule import Rule
 from aerostrata.days.model.templates import Templates
-from aerostrata.days.model.timetable import SeenHoliday, Timetable
-from aerostrata.days.paper.method import Study
+from aerostrata.days.model.type_calendar import HolidayProfile, TypeCalendar
+from aerostrata.days.paper.method import PaperMethod
 from aerostrata.days.settings import Settings
-from aerostrata.days.slippage import Slippage
-from aerostrata.days.types.default import FoundTypes, default_types
-from aerostrata.days.types.distinct import FEWEST_DAYS
-from aerostrata.days.types.periods import calendar_of, cells_of
-from aerostrata.days.types.separation import Drift, Separation, group_means, main_axes
+from aerostrata.days.types.default import default_types
+from aerostrata.days.types.periods import calendar_from_labels, cells_of
+from aerostrata.days.types.separated_clusters import MIN_DAYS_PER_TYPE
+from aerostrata.days.types.separation import (
+    Autocorrelation,
+    Separation,
+    group_means,
+    principal_axes,
+)
 from aerostrata.days.unusual.detector import UnusualDays, unusual_days
-from aerostrata.days.unusual.evidence import DayEvidence
+from aerostrata.days.unusual.observations import DayObservations
 from aerostrata.days.wording.names import type_names
 
-# A holiday that changed the day's total by this share is expected to do so again. A day
-# near one must show more, since a strike or a storm may have fallen there by chance.
-_HOLIDAY_EFFECT, _NEAR_HOLIDAY_EFFECT = 0.06, 0.15
+# A holiday that changed the day's total by this share is expected to do so again. A day that is
+# only near a holiday must have changed by more, since a strike or a storm may have been the cause.
+_MIN_HOLIDAY_EFFECT, _MIN_NEAR_HOLIDAY_EFFECT = 0.06, 0.15
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Setup:
-    """What is known of an airport besides its days. None of it changes which days go together.
+class AirportDetails:
+    """Further facts about an airport that the model stores. None of them affects the clustering.
 
     Attributes:
-        shown: As in `AirportInfo`.
-        latitude: Tells which seasons the names should speak of.
-        at_runway: The directions that are timed at the runway.
-        finer: The same days in narrower bins, for templates.
-        scheduled: The days as they were planned, for reading schedules.
+        shown: The code that the user typed.
+        latitude: Decides which months the types' names call summer and winter.
+        at_runway: The directions that are timed at the runway and not at the gate.
+        finer: The same days in narrower bins, for quarter-hour templates.
+        scheduled: The same days as planned, from which the delay model is fitted.
     """
 
     shown: str | None = None
@@ -52,172 +57,226 @@ class Setup:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
-    """An airport's days and their types.
+    """An airport's days, their types and the fitted model.
 
     Attributes:
-        typical: The days that the types' figures are taken from.
-        errors: As in `FoundTypes`, where all the types follow the calendar.
+        paper_method: The paper's steps on these days. Reports show them under either method.
+        observations: The days that were fitted.
+        detected: The unusual days, as detected before the clustering.
+        model: What is saved in `model.json`.
+        classification: The type that `model` gives each day.
+        typical: Which days the types' means and percentiles are taken from.
+        errors: The cross-validation error with 1, 2, ... types. None if it did not choose k.
     """
 
-    study: Study
-    evidence: DayEvidence
-    found: UnusualDays
+    paper_method: PaperMethod
+    observations: DayObservations
+    detected: UnusualDays
     model: AirportModel
-    verdicts: Verdicts
+    classification: Classification
     typical: Flags
     errors: Floats | None
 
     @property
     def days(self) -> DayCounts:
-        return self.study.days
+        return self.paper_method.days
 
     @property
     def k(self) -> int:
         return len(self.model.names)
 
     @property
-    def timetable(self) -> Timetable:
-        assert self.model.typing.timetable is not None
-        return self.model.typing.timetable
+    def type_calendar(self) -> TypeCalendar:
+        assert self.model.classifier.type_calendar is not None
+        return self.model.classifier.type_calendar
 
     @property
-    def by_calendar(self) -> bool:
-        """Whether the types were made from the calendar, all of them."""
-        return not self.model.typing.rule.free.any()
+    def follows_calendar(self) -> bool:
+        """Whether every type is a group of weekdays within timetable periods."""
+        return not self.model.classifier.discriminant.non_calendar.any()
+
+    @property
+    def predicted_share(self) -> float | None:
+        """The cross-validated share of the counts' variance that the types predict from the date.
+
+        None if this many types were not cross-validated, or if they predict nothing.
+        """
+        if self.errors is None or self.k > len(self.errors):
+            return None
+        error, baseline = self.errors[[self.k - 1, 0]]
+        return float(1 - error / baseline) if error < baseline else None
 
     @property
     def gap(self) -> float | None:
-        """Standard deviations between the two closest types; None with one type."""
-        return float(self._groups.gaps.min()) if self._groups.k > 1 else None
+        """The Mahalanobis distance between the two closest types' centres. None with one type."""
+        return float(self._separation.gaps.min()) if self._separation.k > 1 else None
 
     @cached_property
-    def clear_gap(self) -> float:
-        """The gap that cutting a continuum of such days would not reach."""
-        return min(
-            self._groups.drift(self.days.dates[~self.found.unusual]).value, Drift.NARROW.value
-        )
+    def required_gap(self) -> float:
+        """The least `gap` that shows distinct types, and not a continuum cut into pieces."""
+        autocorrelation = self._separation.autocorrelation(self.days.dates[~self.detected.unusual])
+        return min(autocorrelation.value, Autocorrelation.NARROW.value)
 
     @property
     def clear(self) -> bool:
+        """Whether the types are well separated. If not, their structure is called weak."""
         gap = self.gap or 0
-        wide = gap >= Drift.NONE.value and gap >= self.clear_gap
-        return wide and not self.thin and not self.blurred
+        wide = gap >= Autocorrelation.NONE.value and gap >= self.required_gap
+        return wide and not self.has_tiny_type and not self.may_hide_a_type
 
     @property
-    def blurred(self) -> bool:
-        """Whether a season may have left two kinds of day in one type."""
-        typing = self.model.typing
-        if typing.paper or not typing.rule.free.any():
+    def may_hide_a_type(self) -> bool:
+        """Whether seasonal variation may have merged two non-calendar types into one."""
+        classifier = self.model.classifier
+        if classifier.paper or self.follows_calendar:
             return False
-        return (bool(typing.level) or self.clear_gap > Drift.NONE.value) and self._groups.hides_two
+        seasonal = bool(classifier.seasonality) or self.required_gap > Autocorrelation.NONE.value
+        return seasonal and self._separation.has_bimodal_group
 
     @property
-    def thin(self) -> bool:
-        """Whether a type has too few days to show its spread."""
-        return bool(np.bincount(self.verdicts.labels).min() < FEWEST_DAYS)
+    def has_tiny_type(self) -> bool:
+        """Whether some type has too few days for its variance to be estimated."""
+        return bool(np.bincount(self.classification.labels).min() < MIN_DAYS_PER_TYPE)
 
     @cached_property
-    def _groups(self) -> Separation:
-        ordinary, level = ~self.found.unusual, self.model.typing.level
-        days = self.days.only(ordinary)
-        roots = root_counts(level.removed(days) if level else days)
-        return Separation.of(roots @ main_axes(roots), self.verdicts.labels[ordinary])
+    def _separation(self) -> Separation:
+        ordinary, seasonality = ~self.detected.unusual, self.model.classifier.seasonality
+        days, labels = self.days.only(ordinary), self.classification.labels[ordinary]
+        features = sqrt_counts(seasonality.adjust(days) if seasonality else days)
+        return Separation.of(features @ principal_axes(features), labels)
 
 
-def fit_days(evidence: DayEvidence, settings: Settings, setup: Setup | None = None) -> Fit:
-    """Fit one or more days."""
-    days, setup = evidence.days, setup or Setup()
-    study = Study(days, find_windows(days, settings.windows), settings)
-    found = unusual_days(evidence)
-    ordinary = ~found.unusual
-    # The paper clusters every day. The default fits without the unusual ones, then types them.
-    typical = np.ones(len(days), bool) if settings.paper else ordinary
-    typing, errors = (_paper_typing(study), None) if settings.paper else _typing(study, found)
-    typing = _busiest_first(typing, evidence.region, days.only(typical))
-    labels = typing.labels(days, found.spoilt)[0]
-    assert typing.timetable is not None
+def fit_days(
+    observations: DayObservations, settings: Settings, details: AirportDetails | None = None
+) -> Fit:
+    """Detect the unusual days, cluster the days into types, and build the model."""
+    days, details = observations.days, details or AirportDetails()
+    paper_method = PaperMethod(days, find_windows(days, settings.windows), settings)
+    detected = unusual_days(observations)
+    ordinary = ~detected.unusual
+    if settings.paper:
+        # The paper clusters every day, the unusual ones too.
+        typical = np.ones(len(days), bool)
+        classifier, errors = _paper_classifier(paper_method), None
+    else:
+        typical = ordinary
+        classifier, errors = _default_classifier(paper_method, detected)
+    classifier = _busiest_first(classifier, observations.region, days.only(typical))
+    labels = classifier.labels(days, detected.distorted)[0]
+    assert classifier.type_calendar is not None
     profiles = group_means(days.counts[typical].reshape(typical.sum(), -1), labels[typical])
     profiles = profiles.reshape(-1, *days.counts.shape[1:]).round(3)
-    holidays = _seen_holidays(evidence, found, labels, profiles)
-    timetable = replace(typing.timetable, holidays=holidays)
-    flown, planned = setup.finer or days, setup.scheduled
+    holidays = _holiday_profiles(observations, detected, labels, profiles)
+    type_calendar = replace(classifier.type_calendar, holidays=holidays)
+    as_expected = type_calendar.types_on(days.dates) == labels
+    names = type_names(days.only(typical), labels[typical], profiles, classifier, details.latitude)
+    flown, planned = details.finer or days, details.scheduled
     model = AirportModel(
-        typing=replace(typing, timetable=timetable),
+        classifier=replace(classifier, type_calendar=type_calendar),
         directions=days.directions,
-        shown=setup.shown,
-        at_runway=setup.at_runway,
-        names=type_names(days.only(typical), labels[typical], profiles, typing, setup.latitude),
+        shown=details.shown,
+        at_runway=details.at_runway,
+        names=names,
         profiles=profiles,
-        novelty=NoveltyDetector.around(profiles, days.only(ordinary), labels[ordinary]),
+        novelty=NoveltyDetector.fit(profiles, days.only(ordinary), labels[ordinary]),
         templates=Templates.of(flown.only(typical), labels[typical]),
-        foretold=round(float((timetable.types_on(days.dates) == labels)[ordinary].mean()), 3),
-        slippage=Slippage.between(planned, flown.only(ordinary)) if planned else None,
+        calendar_accuracy=round(float(as_expected[ordinary].mean()), 3),
+        delay_model=DelayModel.fit(planned, flown.only(ordinary)) if planned else None,
     )
-    return Fit(study, evidence, found, model, model.judge(evidence, found), typical, errors)
+    classification = model.classify(observations, detected)
+    return Fit(paper_method, observations, detected, model, classification, typical, errors)
 
 
-def _paper_typing(study: Study) -> Typing:
-    axes, labels = study.axes, study.labels
-    centres = group_means(study.features @ axes, labels)
-    rule = Rule(axes, centres, np.ones(len(centres), bool))
-    timetable = _timetable(study.days, study.days, *calendar_of(study.days.dates, labels))
-    return Typing(True, study.windows, rule, timetable)
+def _paper_classifier(paper_method: PaperMethod) -> DayClassifier:
+    """The paper's k-means as a classifier: the nearest centre on the scaled features."""
+    days, axes, labels = paper_method.days, paper_method.axes, paper_method.labels
+    centres = group_means(paper_method.features @ axes, labels)
+    discriminant = Discriminant(axes, centres, np.ones(len(centres), bool))
+    type_calendar = _type_calendar(days, days, *calendar_from_labels(days.dates, labels))
+    return DayClassifier(True, paper_method.windows, discriminant, type_calendar)
 
 
-def _typing(study: Study, unusual: UnusualDays) -> tuple[Typing, Floats | None]:
-    days, level = study.days.only(~unusual.atypical), unusual.kinds.level
-    inputs = root_counts(level.removed(days) if level else days)
-    kinds, settings = unusual.kinds.labels[~unusual.atypical], study.settings
-    found: FoundTypes = default_types(days, kinds, ks=settings.ks, seed=settings.seed)
-    rule = Rule.telling_apart(inputs, found.labels, found.free)
-    timetable = _timetable(study.days, days, found.starts, found.grid)
-    return Typing(False, study.windows, rule, timetable, level), found.errors
+def _default_classifier(
+    paper_method: PaperMethod, detected: UnusualDays
+) -> tuple[DayClassifier, Floats | None]:
+    """A linear discriminant of the default method's clusters, and their `Clustering.errors`."""
+    fitted, settings = ~detected.excluded_from_fit, paper_method.settings
+    days, seasonality = paper_method.days.only(fitted), detected.non_calendar.seasonality
+    non_calendar = detected.non_calendar.labels[fitted]
+    clustering = default_types(days, non_calendar, ks=settings.ks, seed=settings.seed)
+    inputs = sqrt_counts(seasonality.adjust(days) if seasonality else days)
+    discriminant = Discriminant.fit(inputs, clustering.labels, clustering.non_calendar)
+    calendar = _type_calendar(paper_method.days, days, clustering.starts, clustering.grid)
+    classifier = DayClassifier(False, paper_method.windows, discriminant, calendar, seasonality)
+    return classifier, clustering.errors
 
 
-def _timetable(days: DayCounts, fitted: DayCounts, starts: Dates, grid: Ints) -> Timetable:
+def _type_calendar(days: DayCounts, fitted: DayCounts, starts: Dates, grid: Ints) -> TypeCalendar:
+    """The calendar over the span of `days`. The periods' means are of the `fitted` days."""
     totals = group_means(fitted.totals[:, None], cells_of(fitted.dates, starts) // WEEK)[:, 0]
     starts = np.concatenate([days.dates[:1], starts[1:]])
-    return Timetable(starts, days.dates[-1], grid.reshape(-1, WEEK), totals.round(1))
+    return TypeCalendar(starts, days.dates[-1], grid.reshape(-1, WEEK), totals.round(1))
 
 
-def _busiest_first(typing: Typing, region: str | None, days: DayCounts) -> Typing:
-    """With the types that some of these days take, in falling order of their mean total."""
-    assert typing.timetable is not None
-    rule, timetable = typing.rule.rounded(), replace(typing.timetable, region=region)
+def _busiest_first(classifier: DayClassifier, region: str | None, days: DayCounts) -> DayClassifier:
+    """Renumber the types by falling mean daily total, and drop any that none of `days` is given.
+
+    Where the calendar had a dropped type, it gets the nearest remaining one. That can change the
+    days' types, so the step repeats until no type is dropped.
+    """
+    assert classifier.type_calendar is not None
+    discriminant = classifier.discriminant.rounded()
+    type_calendar = replace(classifier.type_calendar, region=region)
     while True:
-        typing = replace(typing, rule=rule, timetable=timetable)
-        labels = typing.labels(days)[0]
-        taken = np.unique(labels)
-        means = group_means(days.totals[:, None], labels)[taken, 0].round(8)
-        order = taken[np.argsort(-means, kind="stable")]
-        heirs = np.linalg.norm(rule.centres[:, None] - rule.centres[order], axis=2).argmin(axis=1)
-        heirs[order] = np.arange(len(order))
-        rule, timetable = rule.only(order), replace(timetable, grid=heirs[timetable.grid])
-        if len(order) == len(heirs):
-            return replace(typing, rule=rule, timetable=timetable)
+        classifier = replace(classifier, discriminant=discriminant, type_calendar=type_calendar)
+        labels = classifier.labels(days)[0]
+        used = np.unique(labels)
+        means = group_means(days.totals[:, None], labels)[used, 0].round(8)
+        order = used[np.argsort(-means, kind="stable")]
+        centres = discriminant.centres
+        new_labels = np.linalg.norm(centres[:, None] - centres[order], axis=2).argmin(axis=1)
+        new_labels[order] = np.arange(len(order))
+        discriminant = discriminant.only(order)
+        type_calendar = replace(type_calendar, grid=new_labels[type_calendar.grid])
+        if len(order) == len(new_labels):
+            return replace(classifier, discriminant=discriminant, type_calendar=type_calendar)
 
 
-def _seen_holidays(
-    evidence: DayEvidence, found: UnusualDays, labels: Ints, profiles: Floats
-) -> tuple[SeenHoliday, ...]:
-    """The holidays and days beside them that differed, when each last came undisturbed."""
-    days = evidence.days
-    dated = holidays_on(evidence.region, days.dates)
-    usual = found.expected_totals
-    least = np.where(dated.day_off, _HOLIDAY_EFFECT, _NEAR_HOLIDAY_EFFECT) * usual
-    differs = np.abs(days.totals - usual) > np.maximum(least, 1.5 * np.sqrt(usual))
-    differs = (differs & dated.day_off) | ((found.cause == "holiday") & (differs | dated.day_off))
-    calm = np.flatnonzero((dated.holiday != "") & ((found.cause == "holiday") | ~found.unusual))
-    latest = {(str(dated.holiday[row]), int(dated.offset[row])): row for row in calm}
+def _holiday_profiles(
+    observations: DayObservations, detected: UnusualDays, labels: Ints, profiles: Floats
+) -> tuple[HolidayProfile, ...]:
+    """A profile for each holiday, or day near one, whose traffic differed from an ordinary day's.
+
+    It comes from the latest occurrence that was not disrupted or otherwise unusual.
+    """
+    days = observations.days
+    holidays = holidays_on(observations.region, days.dates)
+    expected = detected.expected_totals
+    day_off, flagged = holidays.day_off, detected.cause == "holiday"
+    min_change = np.where(day_off, _MIN_HOLIDAY_EFFECT, _MIN_NEAR_HOLIDAY_EFFECT) * expected
+    # At a small airport the change must also exceed 1.5 standard deviations of a Poisson count.
+    changed = np.abs(days.totals - expected) > np.maximum(min_change, 1.5 * np.sqrt(expected))
+    # A holiday must have changed or been flagged by the detector; a day near one, both.
+    differs = np.where(day_off, changed | flagged, changed & flagged)
+    undisturbed = np.flatnonzero((holidays.holiday != "") & (flagged | ~detected.unusual))
+    latest = {(str(holidays.holiday[row]), int(holidays.offset[row])): row for row in undisturbed}
     return tuple(
-        SeenHoliday(*key, int(labels[row]), _steadied(days.counts[row], profiles[labels[row]]))
+        HolidayProfile(
+            *key, int(labels[row]), _smoothed_profile(days.counts[row], profiles[labels[row]])
+        )
         for key, row in latest.items()
         if differs[row]
     )
 
 
-def _steadied(counts: Floats, usual: Floats) -> Floats:
-    """One day's hours without their noise: its type's, raised or cut as its own were nearby."""
-    had, due = (np.roll(c, 1, axis=1) + 2 * c + np.roll(c, -1, axis=1) for c in (counts, usual))
-    hours = (usual + 0.01) * had / (due + 0.04)
+def _smoothed_profile(counts: Floats, profile: Floats) -> Floats:
+    """Smooth one day's counts, shape (directions, bins), keeping their total.
+
+    The result is the profile of the day's type, times the ratio of the day's counts to that
+    profile, each under a 1-2-1 moving average. The small constants guard against empty hours.
+    """
+    actual, expected = (
+        np.roll(c, 1, axis=1) + 2 * c + np.roll(c, -1, axis=1) for c in (counts, profile)
+    )
+    hours = (profile + 0.01) * actual / (expected + 0.04)
     return np.asarray((hours * counts.sum() / max(hours.sum(), 1e-9)).round(2))

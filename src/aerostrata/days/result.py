@@ -12,9 +12,8 @@ import polars as pl
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.result import Displayable
 from aerostrata.days.airport import AirportInfo
-from aerostrata.days.checks import without_a_tenth
 from aerostrata.days.dates import months_of, weekdays_of
-from aerostrata.days.features.sums import paper_features
+from aerostrata.days.features.vectors import paper_features
 from aerostrata.days.fit import Fit
 from aerostrata.days.model.file import model_text
 from aerostrata.days.model.model import Model
@@ -22,6 +21,7 @@ from aerostrata.days.tables import explain
 from aerostrata.days.tables import paper as paper_tables
 from aerostrata.days.tables import types as type_tables
 from aerostrata.days.tables.days import day_table, similar_table
+from aerostrata.days.validation import stability_trials
 
 if TYPE_CHECKING:
     from aerostrata.cluster.components import Components
@@ -57,7 +57,7 @@ class DayTypes(Displayable):
 
     @property
     def paper(self) -> bool:
-        return self.fit.model.typing.paper
+        return self.fit.model.classifier.paper
 
     @property
     def k(self) -> int:
@@ -75,17 +75,17 @@ class DayTypes(Displayable):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(explain.limits(self.info.detail, self.fit))
+        return tuple(explain.data_limitations(self.info.detail, self.fit))
 
     @property
     def features(self) -> tuple[str, ...]:
         """The features that the data gives."""
-        return tuple(paper_features(self.fit.days, self.fit.model.typing.windows))
+        return tuple(paper_features(self.fit.days, self.fit.model.classifier.windows))
 
     @property
     def directions(self) -> tuple[str, ...]:
         """Which of `arrivals`, `departures` and `total` the data holds; `total` always."""
-        return self.fit.days.shown
+        return self.fit.days.series_names
 
     @property
     def hourly(self) -> bool:
@@ -102,10 +102,10 @@ class DayTypes(Displayable):
         expected_type, expected_total, cause.
 
         A missing or partial day (see `coverage`) has no type or features, and `note` says why.
-        `firmness` runs from 0 (on the border with another type) to 1 (as far in as its centre).
-        `expected_type` is what the calendar gives the date, and `expected_total` what the same
-        weekday had in the weeks around. An `unusual` day has a `cause` (holiday, disruption, data
-        or other), and its `note` says what is odd about it.
+        `firmness` runs from 0 (on the boundary with another type) to 1 (as far in as its centre).
+        `expected_type` is what the calendar gives the date, and `expected_total` the median of the
+        same weekday in the surrounding weeks. An `unusual` day has a `cause` (holiday, disruption,
+        data or other), and its `note` says how it differed.
         """
         return _day_table({self.airport: self.fit})
 
@@ -119,24 +119,24 @@ class DayTypes(Displayable):
     @cached_property
     def hours(self) -> pl.DataFrame:
         """Each typed day's hours: date, type, hour, arrivals, departures, total."""
-        return self._own(type_tables.hours_table(self.fit))
+        return self._with_airport(type_tables.hours_table(self.fit))
 
     @cached_property
     def bands(self) -> pl.DataFrame:
         """type, direction (one of `directions`), hour, mean, low (10%), median, high (90%)."""
-        return self._own(type_tables.bands_table(self.fit))
+        return self._with_airport(type_tables.bands_table(self.fit))
 
     @cached_property
     def weekdays(self) -> pl.DataFrame:
         """type, weekday (1 is Monday), days, share (of the type's days). Zeros are listed."""
         of_day = weekdays_of(self.fit.days.dates)
-        return self._own(type_tables.mix_table(self.fit, "weekday", of_day, 7))
+        return self._with_airport(type_tables.cross_table(self.fit, "weekday", of_day, 7))
 
     @cached_property
     def months(self) -> pl.DataFrame:
         """type, month (1 to 12, years pooled), days, share (of the type's days)."""
         of_day = months_of(self.fit.days.dates)
-        return self._own(type_tables.mix_table(self.fit, "month", of_day, 12))
+        return self._with_airport(type_tables.cross_table(self.fit, "month", of_day, 12))
 
     @cached_property
     def regimes(self) -> pl.DataFrame:
@@ -152,49 +152,50 @@ class DayTypes(Displayable):
 
     @cached_property
     def gains(self) -> pl.DataFrame:
-        """What types foretell from the date alone, on held-out weeks: method (`calendar`, `pivot`
-        or `paper`), types, share (of the hourly variance), gain (over one type fewer), chosen."""
-        return self._own(type_tables.gains_table(self.fit))
+        """Cross-validation of the types' predictions from the date alone: method (`calendar`,
+        `pivot` or `paper`), types, share (of the hourly variance predicted on held-out weeks), gain
+        (compared with one type fewer), chosen."""
+        return self._with_airport(type_tables.gains_table(self.fit))
 
     @cached_property
     def similar(self) -> pl.DataFrame:
         """Each typed day's five most similar days: date, rank, similar."""
-        return self._own(similar_table(self.fit.days))
+        return self._with_airport(similar_table(self.fit.days))
 
     @cached_property
     def windows(self) -> pl.DataFrame:
         """window (the feature), direction, start, end (clock hours, inclusive; end is below start
         across midnight), label ("20:00-21:59"), set_by (`data` or `user`)."""
-        return self._own(paper_tables.windows_table(self.fit.study))
+        return self._with_airport(paper_tables.windows_table(self.fit.paper_method))
 
     @property
     def tree(self) -> Tree:
         """The average-linkage tree of the scaled features, whose leaves are the typed days
         (beyond 6,000 of them, a sample)."""
-        return self.fit.study.tree
+        return self.fit.paper_method.tree
 
     @cached_property
     def cuts(self) -> pl.DataFrame:
         """The tree's two cuts, the higher first: height, groups, k (the bound taken from it)."""
-        return self._own(paper_tables.cuts_table(self.fit.study))
+        return self._with_airport(paper_tables.cuts_table(self.fit.paper_method))
 
     @property
     def vote(self) -> Vote | None:
         """The paper's vote, which sets k only under `paper`. None for too few different days."""
-        return self.fit.study.vote
+        return self.fit.paper_method.vote
 
     @cached_property
     def votes(self) -> pl.DataFrame:
         """Each k that was voted on: k, votes, indices (their names, joined by commas)."""
-        return self._own(paper_tables.votes_table(self.fit.study))
+        return self._with_airport(paper_tables.votes_table(self.fit.paper_method))
 
     @cached_property
     def components(self) -> pl.DataFrame:
         """Each typed day on the scaled features' principal components: date, type, pc1, pc2."""
         first, second = self._components.scores.round(4).T
-        types = self.fit.verdicts.labels + 1
+        types = self.fit.classification.labels + 1
         columns = {"date": self.fit.days.dates, "type": types, "pc1": first, "pc2": second}
-        return self._own(pl.DataFrame(columns))
+        return self._with_airport(pl.DataFrame(columns))
 
     @property
     def explained(self) -> tuple[float, float]:
@@ -206,8 +207,10 @@ class DayTypes(Displayable):
     def stability(self) -> pl.DataFrame:
         """The whole method run again without a random tenth of the days: trial, k, agreement
         (adjusted Rand index with this result). Empty with under ten days."""
-        rows = [(i + 1, k, round(a, 3)) for i, (k, a) in enumerate(without_a_tenth(self.fit))]
-        return self._own(type_tables.rows_table(rows, {"trial": int, "k": int, "agreement": float}))
+        rows = [(i + 1, k, round(a, 3)) for i, (k, a) in enumerate(stability_trials(self.fit))]
+        return self._with_airport(
+            type_tables.rows_table(rows, {"trial": int, "k": int, "agreement": float})
+        )
 
     def tables(self) -> dict[str, pl.DataFrame]:
         main = ("days", "types", "regimes", "periods")
@@ -232,12 +235,12 @@ class DayTypes(Displayable):
             "structure": self.structure,
             "gap": fit.gap and round(fit.gap, 2),
             "reason": self.reason,
-            "as_the_calendar": fit.model.foretold,
+            "as_the_calendar": fit.model.calendar_accuracy,
             "days": len(fit.days),
             "left_out": len(fit.days.span.dates) - len(fit.days),
-            "unusual": fit.days.dates[fit.verdicts.unusual].astype(str).tolist(),
+            "unusual": fit.days.dates[fit.classification.unusual].astype(str).tolist(),
             "features": list(self.features),
-            "windows": {name: [w.start, w.end] for name, w in fit.model.typing.windows.items()},
+            "windows": {name: [w.start, w.end] for name, w in fit.model.classifier.windows.items()},
         }
         if _with_stability(self.provenance):
             findings["stability"] = self.stability["agreement"].mean()
@@ -247,9 +250,9 @@ class DayTypes(Displayable):
     def _components(self) -> Components:
         from aerostrata.cluster.components import principal_components
 
-        return principal_components(self.fit.study.scaled, 2)
+        return principal_components(self.fit.paper_method.scaled, 2)
 
-    def _own(self, table: pl.DataFrame) -> pl.DataFrame:
+    def _with_airport(self, table: pl.DataFrame) -> pl.DataFrame:
         return table.insert_column(0, pl.Series("airport", [self.airport] * len(table), pl.String))
 
 
@@ -282,7 +285,7 @@ class DayTypesByAirport(Displayable):
     @property
     def notes(self) -> tuple[str, ...]:
         by_airport = {code: one.notes for code, one in self.airports.items()}
-        return (*explain.merged(by_airport), *explain.passed_over(self.passed_over.rows()))
+        return (*explain.merge_notes(by_airport), *explain.passed_over(self.passed_over.rows()))
 
     def tables(self) -> dict[str, pl.DataFrame]:
         tables = {
@@ -311,7 +314,9 @@ class DayTypesByAirport(Displayable):
 
 
 def _day_table(fits: Mapping[str, Fit]) -> pl.DataFrame:
-    return day_table({code: (fit.evidence, fit.model, fit.verdicts) for code, fit in fits.items()})
+    return day_table(
+        {code: (fit.observations, fit.model, fit.classification) for code, fit in fits.items()}
+    )
 
 
 def _with_stability(provenance: Provenance) -> bool:

@@ -1,4 +1,4 @@
-"""The choices that a user can make about day types, checked."""
+"""The user's options for finding day types, validated."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from aerostrata.core.errors import InputError
 from aerostrata.days.features.windows import Windows, WindowsOption, parse_windows
 
 PAPER_CUTS = (0.9, 0.3)
-MOST_K = 50
+MAX_K = 50
 
 KOption = int | Iterable[int] | None
 CutsOption = str | tuple[float, float] | None
@@ -18,7 +18,15 @@ CutsOption = str | tuple[float, float] | None
 
 @dataclass(frozen=True)
 class Settings:
-    """`ks` are the allowed numbers of types, and `cuts` the tree's heights, the higher first."""
+    """The options of `similar_days` that affect the fit.
+
+    Attributes:
+        paper: Whether to use the published method in place of the default.
+        ks: The allowed numbers of types, ascending. None leaves the number to the method.
+        windows: The windows that the user has set.
+        cuts: The two heights at which the dendrogram is cut, the higher first.
+        seed: For the starts of k-means and for subsampling.
+    """
 
     paper: bool = False
     ks: tuple[int, ...] | None = None
@@ -39,6 +47,7 @@ class Settings:
         return cls(paper, _ks(k), parse_windows(windows), _cuts(cuts), int(seed))
 
     def options(self) -> dict[str, Any]:
+        """The settings as a result's provenance records them."""
         return {
             "paper": self.paper,
             "k": self.ks and list(self.ks),
@@ -51,10 +60,10 @@ def _ks(k: KOption) -> tuple[int, ...] | None:
     if k is None:
         return None
     ks = list(k) if isinstance(k, Iterable) else [k]
-    if not ks or not all(isinstance(n, Integral) and 1 <= n <= MOST_K for n in ks):
+    if not ks or not all(isinstance(n, Integral) and 1 <= n <= MAX_K for n in ks):
         raise InputError(
             f"k cannot be {k!r}.",
-            f"Give one or more whole numbers from 1 to {MOST_K}.",
+            f"Give one or more whole numbers from 1 to {MAX_K}.",
             setting="k",
         )
     return tuple(sorted({int(n) for n in ks}))

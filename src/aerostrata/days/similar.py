@@ -1,4 +1,4 @@
-"""Which kinds of day an airport has."""
+"""`similar_days`: clustering the days of one airport, or of each, into types."""
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,24 +21,24 @@ from aerostrata.core.declaration.options import (
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import parse_k, setting
-from aerostrata.days.airport import NO_TRAFFIC, AirportInfo, own_audit
-from aerostrata.days.counts import quarter_hours, schedules_beside
-from aerostrata.days.fit import Fit, Setup, fit_days
+from aerostrata.days.airport import NO_TRAFFIC, AirportInfo, airport_audit
+from aerostrata.days.counts import accompanying_schedules, quarter_hour_counts
+from aerostrata.days.fit import AirportDetails, Fit, fit_days
 from aerostrata.days.result import DayTypes, DayTypesByAirport
 from aerostrata.days.settings import Settings
 from aerostrata.days.tables.explain import NO_WHOLE_DAY, passed_over
 from aerostrata.days.tables.types import rows_table
-from aerostrata.days.unusual.evidence import DayEvidence
+from aerostrata.days.unusual.observations import DayObservations
 from aerostrata.reference.holidays import holiday_region
 from aerostrata.traffic import Input, Traffic, as_traffic, map_items
 
 _log = logging.getLogger(__name__)
-_AIRPORTS_AT_ONCE = 100
-MOST_DAYS = 20_000
-# Far above a day's passengers anywhere, and far below what overflows.
-_MOST_MOVEMENTS = 1e9
+_AIRPORTS_PER_BATCH = 100
+MAX_DAYS = 20_000
+# Far above any real daily count, even of passengers, and far below what would overflow.
+_MAX_DAILY_COUNT = 1e9
 
-_Job = tuple[DayEvidence, Setup]
+_Job = tuple[DayObservations, AirportDetails]
 
 
 @overload
@@ -58,7 +58,7 @@ def similar_days(
     *,
     all_airports: Annotated[
         bool | None,
-        Option("Every airport", "Type every airport, each on its own.", instead_of="airport"),
+        Option("Every airport", "Find each airport's own types.", instead_of="airport"),
     ] = None,
     paper: Paper = False,
     k: Annotated[
@@ -81,7 +81,7 @@ def similar_days(
     ] = None,
     cuts: Annotated[
         str | Iterable[float] | None,
-        Option("Cuts", "Where the paper's tree is cut; else 0.9,0.3.", "HIGH,LOW", form=None),
+        Option("Cuts", "Heights to cut the paper's tree at; else 0.9,0.3.", "HIGH,LOW", form=None),
     ] = None,
     holidays: Holidays = None,
     stability: Annotated[
@@ -93,8 +93,8 @@ def similar_days(
 ) -> DayTypes | DayTypesByAirport:
     """Find which kinds of day an airport has.
 
-    With no `airport`, every airport is typed, unless `all_airports` is False: then the data must
-    be of one airport. `paper` is the method of Kong et al. (2022).
+    With no `airport`, every airport gets its own types, unless `all_airports` is False: then the
+    data must be of one airport. `paper` selects the method of Kong et al. (2022).
 
     >>> import aerostrata as ae
     >>> jfk = ae.similar_days(ae.sample("jfk_2013"), "JFK")
@@ -117,7 +117,7 @@ def similar_days(
     info = None if every else _one_airport(traffic, airport)
     options = traffic.options | {"airport": info and info.code, **settings.options()}
     options |= {"holidays": holidays, "stability": stability}
-    audit = own_audit(traffic, info).without("schedule") if info else traffic.audit
+    audit = airport_audit(traffic, info).without("schedule") if info else traffic.audit
     provenance = Provenance("days", options, settings.seed, audit)
     if info is None:
         return _every_airport(traffic, settings, holidays, provenance, scheduler)
@@ -152,8 +152,8 @@ def _every_airport(
         reasons = {code: far_end for code, partly in in_part.items() if partly}
     infos = AirportInfo.of_each(traffic, [code for code in in_part if code not in reasons])
     airports = {}
-    # A batch bounds the memory that narrow bins take. Workers need all their jobs at once.
-    size = len(infos) if scheduler else _AIRPORTS_AT_ONCE
+    # Batches bound the memory that quarter-hour counts take. Dask workers get all the jobs at once.
+    size = len(infos) if scheduler else _AIRPORTS_PER_BATCH
     for first in range(0, len(infos), size):
         batch = infos[first : first + size]
         jobs = _jobs(traffic, batch, holidays)
@@ -163,7 +163,7 @@ def _every_airport(
             else:
                 airports[info.code] = DayTypes(info, fit, provenance)
         if len(batch) < len(infos):
-            _log.info("Typed the days of %d of %d airports", first + len(batch), len(infos))
+            _log.info("Found the day types of %d of %d airports", first + len(batch), len(infos))
     rows = [(code, reasons[code]) for code in in_part if code in reasons]
     if not airports:
         raise InputError(" ".join(["No airport has day types.", *passed_over(rows)]))
@@ -173,15 +173,16 @@ def _every_airport(
 
 def _jobs(traffic: Traffic, infos: Sequence[AirportInfo], holidays: str | None) -> list[_Job]:
     codes = [info.code for info in infos]
-    flown = quarter_hours(traffic, codes)
-    scheduled = schedules_beside(traffic, codes)
+    flown = quarter_hour_counts(traffic, codes)
+    scheduled = accompanying_schedules(traffic, codes)
     outcomes = traffic.outcomes(codes).partition_by("airport", as_dict=True)
     jobs = []
     for info in infos:
         days, region = flown[info.code], holiday_region(info.country, holidays)
-        evidence = DayEvidence.beside(days, outcomes.get((info.code,)), region)
+        observations = DayObservations.from_counts(days, outcomes.get((info.code,)), region)
         at_runway, planned = info.timed_at("runway"), scheduled.get(info.code)
-        jobs.append((evidence, Setup(info.shown, info.latitude, at_runway, days, planned)))
+        details = AirportDetails(info.shown, info.latitude, at_runway, days, planned)
+        jobs.append((observations, details))
     return jobs
 
 
@@ -192,7 +193,8 @@ def _fits(settings: Settings, jobs: list[_Job], scheduler: str | None) -> list[F
     if settings.paper:
         from aerostrata.cluster.compiled import in_threads
 
-        # One airport's k-means frees the GIL for another's indices. The first does the importing.
+        # K-means releases the GIL, so another thread can meanwhile compute validity indices. The
+        # first airport runs alone, so that the lazy imports happen in one thread.
         return [fit_one(jobs[0]), *in_threads(fit_one, jobs[1:])]
     # The default is many small NumPy calls, which threads would only slow down.
     return list(map(fit_one, jobs))
@@ -208,20 +210,20 @@ def _fit_if_enough(settings: Settings, job: _Job) -> Fit | InputError:
 
 
 def _fit(settings: Settings, job: _Job) -> Fit | InputError:
-    """The fit, or why there is none, as a clause."""
-    evidence, setup = job
-    days = evidence.days
+    """The fit, or an error whose cause is a clause to put in a sentence about the airport."""
+    observations, details = job
+    days = observations.days
     if not len(days):
         return InputError(NO_WHOLE_DAY, "Inspect the files to see what they cover.")
-    if len(days) > MOST_DAYS:
+    if len(days) > MAX_DAYS:
         remedy = f"Take fewer with {setting('start')} and {setting('end')}."
-        return InputError(f"it has over {MOST_DAYS:,} days", remedy, setting="start")
+        return InputError(f"it has over {MAX_DAYS:,} days", remedy, setting="start")
     if not days.counts.any():
         return InputError("there is no traffic on its whole days", NO_TRAFFIC[1])
-    if days.totals.max() > _MOST_MOVEMENTS:
+    if days.totals.max() > _MAX_DAILY_COUNT:
         cause = f"it counts {days.totals.max():.3g} {days.unit} in a day, which cannot be right"
         return InputError(cause, "Check which columns hold the counts.", setting="columns")
     try:
-        return fit_days(evidence, settings, setup)
+        return fit_days(observations, settings, details)
     except InputError as error:
         return error

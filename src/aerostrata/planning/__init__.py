@@ -1,1 +1,1 @@
-"""What planners do with days: forecast, review and design."""
+"""Planning from an airport's days: calendars, forecasts, capacity, reviews and design days."""

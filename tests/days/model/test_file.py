@@ -51,7 +51,7 @@ def test_a_version_1_model_still_opens_and_types_as_it_did():
     ("text", "words"),
     [
         (VERSION_1.read_text("utf-8").replace('_version": 1', '_version": 3'), "newer.*Upgrade"),
-        (VERSION_1.read_text("utf-8")[:500], "not whole JSON"),
+        (VERSION_1.read_text("utf-8")[:500], "not valid JSON"),
         ('{"airports": {}}', "not a model"),
         ("[]", "not a model"),
         (None, "Cannot read"),

@@ -74,8 +74,8 @@ def test_the_user_sets_windows_cuts_and_k():
         ({"cuts": "0.9"}, "two heights"),
         ({"cuts": "nan,1"}, "two heights"),
         ({"k": 0}, "whole numbers"),
-        ({"k": "3"}, "whole numbers"),
-        ({"seed": -1}, "whole number"),
+        ({"k": [2, 51]}, "whole numbers"),
+        ({"seed": -1}, "Give 0 to"),
     ],
 )
 def test_bad_options_say_what_is_allowed(options, words):

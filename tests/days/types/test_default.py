@@ -1,5 +1,7 @@
 """The default method on days whose types are known, and on real years."""
 
+import re
+
 import numpy as np
 import polars as pl
 import pytest
@@ -8,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 import aerostrata as ae
 from benchmarks.accuracy.days import hourly_years, own_season, planted
 from benchmarks.planted_days import hourly_table, noisy, planted_year
-from benchmarks.unseen_weeks import foretold
+from benchmarks.unseen_weeks import predicted_shares
 from tests.days.samples import DAY, SEASON, WEEKEND, on, shape, typed, year
 
 
@@ -31,7 +33,7 @@ def test_a_season_over_planted_types_mixes_none_and_is_never_wrongly_clear():
 
 def test_real_years_beat_the_pivot_table_and_keep_to_their_seasons(shared):
     years = [real for real in hourly_years(shared / "data") if real.airport in ("LSZH", "LGA")]
-    scores = pl.DataFrame([foretold(real.year) for real in years]).mean().row(0, named=True)
+    scores = pl.DataFrame([predicted_shares(real.year) for real in years]).mean().row(0, named=True)
     assert scores["ours"] > scores["pivot"] + 0.01
     assert scores["types"] <= 7
     assert own_season(years[1].year, weeks=5) >= 0.95
@@ -182,3 +184,12 @@ def test_beijing_before_the_pandemic_is_a_type_of_its_own(shared):
     whole = ae.similar_days(ae.read(shared / "data/counts/daily_china_europe.parquet"), "PEK")
     assert whole.days.filter(pl.col("date").dt.year() == 2019)["type"].mean() < 1.02
     assert whole.types["name"][0] == "Busiest days, January 2019 to January 2020"
+
+
+def test_the_answer_says_how_much_of_the_variation_the_types_predict():
+    counts = year(volume=np.where(WEEKEND, 0.8, 1))
+    within = sum(counts[days].var(axis=0).sum() * days.sum() for days in (WEEKEND, ~WEEKEND))
+    explained = 1 - within / (counts.var(axis=0).sum() * len(counts))
+    said = re.search(r"2 .*day types, which predict (\d+)% of the hourly", typed(counts).answer())
+    assert int(said[1]) == pytest.approx(100 * explained, abs=2)
+    assert "which predict" not in typed(counts, k=12).answer()

@@ -9,15 +9,15 @@ import pytest
 import aerostrata as ae
 from aerostrata.days.counts import BOTH, DayCounts
 from aerostrata.days.unusual.detector import unusual_days
-from aerostrata.days.unusual.evidence import DayEvidence
+from aerostrata.days.unusual.observations import DayObservations
 from tests.days.samples import DAY, WEEKEND, on, typed, year
 
 DATES = np.datetime64(on(0)) + DAY
 WEEKLY = np.where(WEEKEND, 0.7, 1)
 
 
-def evidence(counts, outcomes=None):
-    return DayEvidence.beside(DayCounts(DATES, counts.astype(float), BOTH), outcomes, "DE")
+def observations(counts, outcomes=None):
+    return DayObservations.from_counts(DayCounts(DATES, counts.astype(float), BOTH), outcomes, "DE")
 
 
 def causes(found):
@@ -31,7 +31,7 @@ def test_each_kind_of_trouble_gets_its_cause():
     counts[110, :, 10:14] = 0
     counts[200] = counts[200] * 1.4
     counts[358] = counts[358] * 0.6
-    found = unusual_days(evidence(counts))
+    found = unusual_days(observations(counts))
     assert causes(found) == {
         40: "disruption",
         70: "data",
@@ -47,7 +47,7 @@ def test_aircraft_that_leave_before_a_typhoon_and_return_are_no_fault_in_the_dat
     counts = year(volume=WEEKLY)
     counts[40, 0] = counts[40, 0] * 0.3
     counts[41, 1] = counts[41, 1] * (0.5 if back else 1)
-    assert unusual_days(evidence(counts)).cause[40] == cause
+    assert unusual_days(observations(counts)).cause[40] == cause
 
 
 @pytest.mark.parametrize(("usual", "flagged"), [(0.01, {50, 60}), (0.16, {60})])
@@ -61,16 +61,18 @@ def test_cancellations_and_delay_count_against_what_the_airport_usually_has(usua
             "arrival_delay": None,
         }
     )
-    assert causes(unusual_days(evidence(year(), outcomes))) == dict.fromkeys(flagged, "disruption")
+    assert causes(unusual_days(observations(year(), outcomes))) == dict.fromkeys(
+        flagged, "disruption"
+    )
 
 
 def test_a_change_of_timetable_is_not_unusual():
-    found = unusual_days(evidence(year(volume=WEEKLY * np.where(DAY < 160, 1, 0.6))))
+    found = unusual_days(observations(year(volume=WEEKLY * np.where(DAY < 160, 1, 0.6))))
     assert not found.unusual[130:190].any()
 
 
 def test_without_hindsight_later_days_change_nothing_and_a_new_level_is_soon_ordinary():
-    known = evidence(year(volume=WEEKLY * np.where(DAY < 160, 1, 0.6)))
+    known = observations(year(volume=WEEKLY * np.where(DAY < 160, 1, 0.6)))
     whole, early = (unusual_days(e, hindsight=False) for e in (known, known.until(on(161))))
     assert (whole.cause[:162] == early.cause).all()
     assert (whole.expected[:162] == early.expected).all()

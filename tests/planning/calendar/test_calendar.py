@@ -105,7 +105,7 @@ def test_what_the_model_never_saw_is_said():
     assert "Christmas Day" in result.notes[1]
 
 
-def test_types_that_no_date_foretells_are_not_passed_off_as_a_calendar():
+def test_types_that_no_date_predicts_are_not_passed_off_as_a_calendar():
     model = typed(planted_year(11, 3)[0]).model
     assert "likeliest type" in ae.calendar(model, "2022-03-01", "2022-03-31").notes[0]
 

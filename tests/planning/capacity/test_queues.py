@@ -103,7 +103,7 @@ def test_bare_totals_queue_and_daily_totals_do_not():
         ("arrivals=4,arrivals=5", "not understood"),
         (pl.DataFrame({"airport": ["FRA."], "total": [4]}), "'FRA.' is not known"),
         ("runway=3", "runway"),
-        ("sustained", "flown days"),
+        ("sustained", "past traffic"),
         ("absent.csv", "absent.csv"),
         (pl.DataFrame({"hour": ["6-22"], "arrivals": [4]}), "'6-22'"),
         (pl.DataFrame({"hour": [24], "arrivals": [4]}), "'24'"),

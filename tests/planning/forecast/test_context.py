@@ -104,7 +104,7 @@ def test_later_rows_change_no_earlier_forecast(traffic):
         ("when,weather\n2023-01-05,snow\n", "no date column"),
         ("date,weather\n2023-01-05,snow\n2023-01-05,rain\n", "several rows for 2023-01-05"),
         ("date,weather\n2023-01-05,snow\nsoon,rain\n2023-01-07,fog\n", "soon"),
-        ("date,airport,weather\n2023-01-05,ZRH,snow\n", "says nothing of FRA"),
+        ("date,airport,weather\n2023-01-05,ZRH,snow\n", "no values for FRA"),
         ("date,weather\n2019-01-05,snow\n", "shares no day"),
     ],
 )

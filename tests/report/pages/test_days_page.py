@@ -26,7 +26,7 @@ def chart_names(name):
 
 def test_the_report_leads_with_the_answer_and_ends_with_the_method():
     page = page_of(case("lockdown"))
-    assert page.lead[0] == "TSN had 3 clearly distinct types of day."
+    assert page.lead[0].startswith("TSN had 3 clearly distinct day types")
     assert "18 August 2021" in page.lead[-1]
     figures = {figure.label: figure.value for figure in page.figures}
     assert (figures["days analysed"], figures["missing or partial"]) == ("334", "31")

@@ -1,1 +1,1 @@
-"""The numbers that describe a day."""
+"""The features by which days are compared."""

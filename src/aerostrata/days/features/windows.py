@@ -1,4 +1,7 @@
-"""The four windows of the day: found on the mean hourly profile, or set by the user."""
+"""The paper's four windows of the day: three peaks and a trough.
+
+Each is found on the mean hourly profile, unless the user sets it.
+"""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +13,7 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.days.counts import HOURS, DayCounts
 
-# What each window counts.
+# The series of counts that each window is found on and summed over.
 DIRECTION = {
     "arrival_peak": "arrivals",
     "departure_peak": "departures",
@@ -21,8 +24,10 @@ DIRECTION = {
 
 @dataclass(frozen=True)
 class Window:
-    """The clock hours from `start` to `end`, inclusive. One across midnight takes the late and
-    the early hours of the same date."""
+    """The clock hours from `start` to `end`, inclusive.
+
+    A window that spans midnight takes the late and the early hours of the same date.
+    """
 
     start: int
     end: int
@@ -40,7 +45,7 @@ WindowsOption = str | Mapping[str, tuple[int, int]] | None
 
 
 def find_windows(days: DayCounts, given: Windows) -> dict[str, Window]:
-    """The two busiest or quietest hours in a row for each window that the user has not set."""
+    """Every window that the data allows: the user's where `given`, else found from the data."""
     possible = possible_windows(days)
     if lacking := [name for name in given if name not in possible]:
         held = f"it has {', '.join(possible)}" if possible else "it holds daily totals only"
@@ -49,18 +54,22 @@ def find_windows(days: DayCounts, given: Windows) -> dict[str, Window]:
             f"Leave it out of {setting('windows')}.",
             setting="windows",
         )
-    return {name: given.get(name) or _extreme(days, name) for name in possible}
+    return {name: given.get(name) or _peak_or_trough(days, name) for name in possible}
 
 
 def possible_windows(days: DayCounts) -> list[str]:
-    """With one direction, the total's peak would only repeat that direction's."""
-    names = [name for name, direction in DIRECTION.items() if direction in days.shown]
-    if len(days.shown) == 2:
+    """The names of the windows that the data can give. Daily totals give none.
+
+    With only one direction the total's peak would repeat that direction's peak, so it is left out.
+    """
+    names = [name for name, direction in DIRECTION.items() if direction in days.series_names]
+    if len(days.series_names) == 2:
         names.remove("peak")
     return names if days.hourly else []
 
 
-def _extreme(days: DayCounts, name: str) -> Window:
+def _peak_or_trough(days: DayCounts, name: str) -> Window:
+    """The two consecutive hours with the most traffic, or for the trough the least."""
     profile = days.series(DIRECTION[name]).sum(axis=0)
     pairs = profile + np.roll(profile, -1)
     start = int(pairs.argmin() if name == "trough" else pairs.argmax())

@@ -1,1 +1,1 @@
-"""The saved model, and what it says of new days."""
+"""The fitted model of day types: classifying new days, and saving it as `model.json`."""

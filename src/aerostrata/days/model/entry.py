@@ -1,4 +1,4 @@
-"""Checked values from an airport's entry in `model.json`."""
+"""Reading and validating the values of one airport's entry in `model.json`."""
 
 from typing import Any, TypeAlias
 
@@ -6,20 +6,20 @@ import numpy as np
 
 from aerostrata.core.arrays import Dates, Floats, Ints
 from aerostrata.days.counts import BOTH, HOURS, UNDIRECTED, DayCounts
-from aerostrata.days.features.sums import feature_matrix, root_counts
+from aerostrata.days.delays import ON_TIME, DelayModel
+from aerostrata.days.features.vectors import feature_matrix, sqrt_counts
 from aerostrata.days.features.windows import Windows, parse_windows, possible_windows
 from aerostrata.days.model.novelty import NoveltyDetector
-from aerostrata.days.slippage import ON_TIME, Slippage
 
 Entry: TypeAlias = dict[str, Any]
 
 _DIRECTIONS = (BOTH, BOTH[:1], BOTH[1:], UNDIRECTED)
-# Squares and their sums stay finite.
-_LARGEST = 1e50
+# Below this size, squares and sums of squares cannot overflow.
+_MAX_VALUE = 1e50
 
 
 class DamagedError(ValueError):
-    """A value that no fit would have written."""
+    """The file holds a value that no fit could have written."""
 
 
 def require(condition: object, key: str) -> None:
@@ -27,17 +27,20 @@ def require(condition: object, key: str) -> None:
         raise DamagedError(f"its {key!r} cannot be right")
 
 
-def array(entry: Entry, key: str, *shape: int | None, least: float = -_LARGEST) -> Floats:
-    """Finite numbers in this shape, where None is any length but 0."""
+def array(entry: Entry, key: str, *shape: int | None, least: float = -_MAX_VALUE) -> Floats:
+    """The value of `key` as an array of finite numbers, none below `least`.
+
+    It must have this shape, in which None allows any length above 0.
+    """
     values = np.array(entry[key])
     require(values.dtype.kind in "if" and values.ndim == len(shape) and values.size > 0, key)
     require(all(want in (None, got) for want, got in zip(shape, values.shape, strict=True)), key)
-    require(values.min() >= least and values.max() < _LARGEST, key)
+    require(values.min() >= least and values.max() < _MAX_VALUE, key)
     return values.astype(np.float64)
 
 
 def type_numbers(entry: Entry, key: str, k: int, *shape: int | None) -> Ints:
-    """The file counts types from 1, and the result from 0."""
+    """The value of `key` as type labels. The file numbers types from 1, and labels count from 0."""
     values = array(entry, key, *shape)
     require(np.isin(values, np.arange(1, k + 1)).all(), key)
     return values.astype(np.int64) - 1
@@ -58,7 +61,7 @@ def read_names(entry: Entry) -> tuple[str, ...]:
 
 
 def read_means(entry: Entry, directions: tuple[str, ...]) -> DayCounts:
-    """Each type's mean counts, as if they were days."""
+    """Each type's mean counts, as a `DayCounts` with one synthetic day for each type."""
     require(directions in _DIRECTIONS, "directions")
     profiles = array(entry, "profiles", len(read_names(entry)), len(directions), None, least=0)
     require(profiles.shape[2] in (1, HOURS), "profiles")
@@ -66,12 +69,12 @@ def read_means(entry: Entry, directions: tuple[str, ...]) -> DayCounts:
 
 
 def read_geometry(entry: Entry, means: DayCounts) -> tuple[bool, Windows, Floats, Floats]:
-    """Whether it is the paper's method, its windows, and its rule's axes and centres."""
+    """Whether the method is the paper's, the windows, and the discriminant's axes and centres."""
     require(entry["method"] in ("paper", "default"), "method")
     paper, windows = entry["method"] == "paper", parse_windows(entry["windows"])
     require(set(windows) == set(possible_windows(means)), "windows")
     windows = {name: windows[name] for name in possible_windows(means)}
-    inputs = feature_matrix(means, windows) if paper else root_counts(means)
+    inputs = feature_matrix(means, windows) if paper else sqrt_counts(means)
     axes = array(entry, "axes", inputs.shape[1], None)
     return paper, windows, axes, array(entry, "centres", len(means), axes.shape[1])
 
@@ -81,9 +84,9 @@ def read_novelty(entry: Entry, means: DayCounts) -> NoveltyDetector:
     return NoveltyDetector(centres, array(entry["familiar"], "radii", len(centres), least=1e-6))
 
 
-def read_slippage(entry: Entry, means: DayCounts) -> Slippage | None:
+def read_delay_model(entry: Entry, means: DayCounts) -> DelayModel | None:
     if (slip := entry["slippage"]) is None:
         return None
     shape = means.counts.shape[1:]
     delays = None if slip.get("delays") is None else array(slip, "delays", *shape, len(ON_TIME))
-    return Slippage(float(array(slip, "flown", least=1e-9)), array(slip, "shift", *shape), delays)
+    return DelayModel(float(array(slip, "flown", least=1e-9)), array(slip, "shift", *shape), delays)

@@ -21,7 +21,7 @@ _REMEDY = "Give the model.json that was written with the day types, or find thos
 
 
 def model_text(model: Model) -> str:
-    """The JSON, with one line for each airport."""
+    """The text of `model.json`, with one line for each airport."""
     head = {"format": FORMAT, "format_version": FORMAT_VERSION, "written_by": __version__}
     lines = [f"{_json(c)}: {_json(version_2_entry(one))}" for c, one in model.airports.items()]
     return _json(head)[:-1] + ', "airports": {\n' + ",\n".join(lines) + "\n}}\n"
@@ -48,7 +48,7 @@ def load_model(path: str | PathLike[str]) -> Model:
     except OSError as error:
         raise refused(f"Cannot read the model: {error.strerror}.") from None
     except (ValueError, RecursionError):
-        raise refused("This is no model: it is not whole JSON.") from None
+        raise refused("This is not a model: the file is not valid JSON.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise refused("This is not a model of day types.")
     version = document.get("format_version")
@@ -65,7 +65,7 @@ def load_model(path: str | PathLike[str]) -> Model:
     except KeyError as error:
         raise refused(f"The model is damaged: it lacks {error}.") from None
     except (ValueError, TypeError, AttributeError, OverflowError) as error:
-        cause = error if isinstance(error, DamagedError) else "a value is of the wrong kind"
+        cause = error if isinstance(error, DamagedError) else "a value has the wrong type"
         raise refused(f"The model is damaged: {cause}.") from None
 
 

@@ -1,4 +1,4 @@
-"""What is kept of an analysis, so that new days can be typed without fitting again."""
+"""The fitted model: everything that is needed to classify new days without fitting again."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,34 +9,36 @@ from numpy.typing import NDArray
 from aerostrata.core.arrays import Flags, Floats, Ints
 from aerostrata.core.words import some
 from aerostrata.days.counts import DayCounts
-from aerostrata.days.features.sums import feature_matrix, root_counts
+from aerostrata.days.delays import DelayModel
+from aerostrata.days.features.vectors import feature_matrix, sqrt_counts
 from aerostrata.days.features.windows import Windows
+from aerostrata.days.model.discriminant import Discriminant
 from aerostrata.days.model.novelty import NoveltyDetector
-from aerostrata.days.model.rule import Rule
 from aerostrata.days.model.templates import Templates, series_of
-from aerostrata.days.model.timetable import Timetable
-from aerostrata.days.slippage import Slippage
-from aerostrata.days.types.kinds import Level
+from aerostrata.days.model.type_calendar import TypeCalendar
+from aerostrata.days.types.non_calendar import SeasonalFactors
 from aerostrata.days.unusual.detector import UnusualDays
-from aerostrata.days.unusual.evidence import DayEvidence
+from aerostrata.days.unusual.observations import DayObservations
 
-# Another year has its own timetable, so the calendar has less say there.
-_TRUST_BEYOND = 0.25
+# Outside the fitted dates the timetable may have changed, so the calendar's prior is weakened.
+_PRIOR_WEIGHT_OUTSIDE_FIT = 0.25
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Verdicts:
-    """What a model says of each day. Types count from 0, the busiest.
+class Classification:
+    """A model's result for each day. Every array has a row for each day.
 
     Attributes:
-        cause: As in `UnusualDays`.
-        usual: Shape (days, directions, bins): the counts that the day was judged against.
+        labels: The day's type, counting from 0 for the busiest.
+        firmness: How surely the day belongs to that type, from 0 to 1.
+        cause: Why the day is unusual, as in `UnusualDays`; empty if it is not.
+        expected: Shape (days, directions, bins): the counts that the day was compared with.
     """
 
     labels: Ints
     firmness: Floats
     cause: NDArray[np.str_]
-    usual: Floats
+    expected: Floats
 
     @property
     def unusual(self) -> Flags:
@@ -44,66 +46,73 @@ class Verdicts:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Typing:
-    """How a day's counts and date give its type.
+class DayClassifier:
+    """Gives a day its type, from its counts and its date.
 
     Attributes:
-        paper: Whether the rule reads the paper's features, or else root counts.
-        timetable: None only in a model of format version 1.
-        level: The season that is taken out of the counts, where types ignore the calendar.
+        paper: Whether the features are the paper's seven sums, or else square roots of the counts.
+        windows: The hours that the paper's peak and trough features sum.
+        discriminant: Assigns the type from the features.
+        type_calendar: The type to expect on each date. None only in a model of format version 1.
+        seasonality: Factors that the counts are divided by first. Only a model with non-calendar
+            types may have them.
     """
 
     paper: bool
     windows: Windows
-    rule: Rule
-    timetable: Timetable | None
-    level: Level | None = None
+    discriminant: Discriminant
+    type_calendar: TypeCalendar | None
+    seasonality: SeasonalFactors | None = None
 
     def inputs(self, days: DayCounts) -> Floats:
+        """The features that the discriminant reads: shape (days, features)."""
         if self.paper:
             return feature_matrix(days, self.windows)
-        if self.level and self.timetable:
-            days = self.level.removed(days, self.timetable.stand_ins(days.dates))
-        return root_counts(days)
+        if self.seasonality and self.type_calendar:
+            days = self.seasonality.adjust(days, self.type_calendar.reference_dates(days.dates))
+        return sqrt_counts(days)
 
-    def labels(self, days: DayCounts, spoilt: Flags | None = None) -> tuple[Ints, Floats]:
-        """Each day's type, and its firmness as the rule has it.
+    def labels(self, days: DayCounts, distorted: Flags | None = None) -> tuple[Ints, Floats]:
+        """Each day's type and its firmness.
 
-        A Monday that a storm or a hole in the data has spoilt still had a Monday's timetable.
+        The calendar's prior is infinite on `distorted` days: a Monday whose counts were cut by a
+        storm or by missing records still had a Monday's timetable.
         """
-        assert self.timetable is not None
-        trust = np.where(self.timetable.covers(days.dates), 1, _TRUST_BEYOND)
-        if spoilt is not None:
-            trust[spoilt] = np.inf
+        assert self.type_calendar is not None
+        prior_weight = np.where(self.type_calendar.covers(days.dates), 1, _PRIOR_WEIGHT_OUTSIDE_FIT)
+        if distorted is not None:
+            prior_weight[distorted] = np.inf
         inputs = self.inputs(days)
-        labels = self.rule.labels(inputs, self.timetable.types_on(days.dates), trust)
-        return labels, self.rule.firmness(inputs, labels)
+        expected = self.type_calendar.types_on(days.dates)
+        labels = self.discriminant.labels(inputs, expected, prior_weight)
+        return labels, self.discriminant.firmness(inputs, labels)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AirportModel:
-    """One airport's day types.
+    """One airport's fitted day types.
 
     Attributes:
-        directions: What the data held, as in `DayCounts`.
-        at_runway: Those of them that were timed at the runway.
+        directions: The directions that the fitted data held, as in `DayCounts`.
+        at_runway: Those of them that were timed at the runway and not at the gate.
         names: Each type's name, the busiest first.
-        profiles: Shape (types, directions, bins): each type's mean counts.
-        templates: None only in a model of format version 1.
-        foretold: The share of ordinary days whose type the timetable gave.
-        slippage: Known if the data had both scheduled and actual times.
-        shown: The code that the airport was asked for by.
+        profiles: Each type's mean counts, shape (types, directions, bins).
+        novelty: Detects days unlike any that were fitted.
+        templates: Each type's percentiles. None only in a model of format version 1.
+        calendar_accuracy: The share of the ordinary fitted days whose type the calendar predicts.
+        delay_model: None unless the data had both scheduled and actual times.
+        shown: The code that the user typed for the airport.
     """
 
-    typing: Typing
+    classifier: DayClassifier
     directions: tuple[str, ...]
     at_runway: tuple[str, ...]
     names: tuple[str, ...]
     profiles: Floats
     novelty: NoveltyDetector
     templates: Templates | None = None
-    foretold: float = 0.0
-    slippage: Slippage | None = None
+    calendar_accuracy: float = 0.0
+    delay_model: DelayModel | None = None
     shown: str | None = None
 
     @property
@@ -115,15 +124,19 @@ class AirportModel:
         """What a day's total counts."""
         return series_of(self.directions)[-1]
 
-    def judge(self, evidence: DayEvidence, found: UnusualDays) -> Verdicts:
-        """The days must have the model's directions and bins."""
-        days = evidence.days
-        labels, firmness = self.typing.labels(days, found.spoilt)
+    def classify(self, observations: DayObservations, detected: UnusualDays) -> Classification:
+        """Classify days that have the model's directions and bins.
+
+        A day is unusual if it was `detected` as such, or if it is novel: unlike every fitted day.
+        Firmness falls from its full value at the edge of novelty to 0 at twice that distance.
+        """
+        days = observations.days
+        labels, firmness = self.classifier.labels(days, detected.distorted)
         distance = self.novelty.distance(days)
-        new = (distance > 1) & ~found.unusual
-        usual = np.where(new[:, None, None], self.profiles[labels], found.expected)
+        novel = (distance > 1) & ~detected.unusual
+        expected = np.where(novel[:, None, None], self.profiles[labels], detected.expected)
         firmness *= np.clip(2 - distance, 0, 1)
-        return Verdicts(labels, firmness, np.where(new, "other", found.cause), usual)
+        return Classification(labels, firmness, np.where(novel, "other", detected.cause), expected)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,4 +1,4 @@
-"""Each type's day by the hour and the quarter-hour, at the levels that staff are planned to."""
+"""Staffing templates: the percentiles of each type's counts, by the hour and the quarter-hour."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -14,12 +14,12 @@ QUARTER_PERCENTILES = ("median", "p85")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Templates:
-    """Percentiles of each type's ordinary days, for each of `series_of` the directions.
+    """Percentiles over each type's ordinary days. The series are `series_of` the directions.
 
     Attributes:
-        days: How many days each type's are taken from.
-        hours: Shape (types, series, `PERCENTILES`, 24 or 1).
-        quarters: Shape (types, series, `QUARTER_PERCENTILES`, 96), where the data is so fine.
+        days: The number of days behind each type's percentiles.
+        hours: Shape (types, series, `PERCENTILES`, 24), or with one bin for daily totals.
+        quarters: Shape (types, series, `QUARTER_PERCENTILES`, 96). None if the data is too coarse.
     """
 
     days: Ints
@@ -28,7 +28,7 @@ class Templates:
 
     @classmethod
     def of(cls, days: DayCounts, labels: Ints) -> Self:
-        """From days in bins of any width."""
+        """From counts in bins of any width, and each day's type."""
         hours = _percentiles(days.binned(60), labels, list(PERCENTILES.values()))
         if QUARTER_HOUR % days.minutes:
             return cls(np.bincount(labels), hours)
@@ -38,17 +38,14 @@ class Templates:
 
 
 def series_of(directions: tuple[str, ...]) -> tuple[str, ...]:
-    """Percentiles do not add up, so two directions also have their sum."""
+    """The directions, and with two also their sum, whose percentiles are not the sums of theirs."""
     return (*BOTH, "movements") if directions == BOTH else directions
 
 
 def _percentiles(days: DayCounts, labels: Ints, levels: list[int]) -> Floats:
-    """As `np.percentile` gives them, at a third of its cost."""
+    """Shape (types, series, levels, bins)."""
     counts = np.stack([days.series(name) for name in series_of(days.directions)], axis=1)
-    types = []
-    for label in range(labels.max() + 1):
-        own = np.sort(counts[labels == label], axis=0)
-        part, below = np.modf((len(own) - 1) * np.array(levels) / 100)
-        low, high = (own[np.minimum(below + up, len(own) - 1).astype(int)] for up in (0, 1))
-        types.append(low + (high - low) * part[:, None, None])
+    types = [
+        np.percentile(counts[labels == label], levels, axis=0) for label in range(labels.max() + 1)
+    ]
     return np.asarray(np.swapaxes(types, 1, 2).round(2))

@@ -1,4 +1,7 @@
-"""Format version 1 of `model.json`. It has no calendar, and its types may be bands of the total."""
+"""Reading format version 1 of `model.json`.
+
+It has no calendar, and its types may be bands (ranges) of the daily total.
+"""
 
 from dataclasses import dataclass, field
 
@@ -7,12 +10,12 @@ import numpy as np
 from aerostrata.core.arrays import Flags, Floats, Ints
 from aerostrata.days.counts import UNDIRECTED, DayCounts
 from aerostrata.days.model import entry as checked
-from aerostrata.days.model.model import AirportModel, Typing
-from aerostrata.days.model.rule import Rule, share_of
+from aerostrata.days.model.discriminant import Discriminant, relative_margin
+from aerostrata.days.model.model import AirportModel, DayClassifier
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BandedTyping(Typing):
+class BandedClassifier(DayClassifier):
     """A day takes the type with the nearest centre, among those whose band holds its total.
 
     Attributes:
@@ -22,41 +25,48 @@ class BandedTyping(Typing):
 
     bands: Floats = field(kw_only=True)
 
-    def labels(self, days: DayCounts, spoilt: Flags | None = None) -> tuple[Ints, Floats]:
+    def labels(self, days: DayCounts, distorted: Flags | None = None) -> tuple[Ints, Floats]:
         inputs, totals = self.inputs(days), np.round(days.totals, 6)
         within = (self.bands[:, 0] < totals[:, None]) & (totals[:, None] <= self.bands[:, 2])
-        labels = np.where(within, self.rule.squares(inputs), np.inf).argmin(axis=1)
+        labels = np.where(within, self.discriminant.distances(inputs), np.inf).argmin(axis=1)
         low, mean, high = self.bands[labels].T
-        margins = share_of(totals - low, mean - low), share_of(high - totals, high - mean)
-        return labels, np.min([self.rule.firmness(inputs, labels), *margins], axis=0).clip(0, 1)
+        above_low = relative_margin(totals - low, mean - low)
+        below_high = relative_margin(high - totals, high - mean)
+        margins = [self.discriminant.firmness(inputs, labels), above_low, below_high]
+        return labels, np.min(margins, axis=0).clip(0, 1)
 
 
 def read_version_1(entry: checked.Entry) -> AirportModel:
     directions = tuple(entry["directions"])
     means = checked.read_means(entry, UNDIRECTED if directions == ("total",) else directions)
     paper, windows, axes, centres = checked.read_geometry(entry, means)
-    rule = Rule(axes, centres, np.ones(len(centres), bool))
+    discriminant = Discriminant(axes, centres, np.ones(len(centres), bool))
     checked.require(isinstance(entry["times"], str), "times")
     return AirportModel(
-        typing=BandedTyping(paper, windows, rule, None, bands=_bands(entry, centres)),
+        classifier=BandedClassifier(
+            paper, windows, discriminant, None, bands=_bands(entry, centres)
+        ),
         directions=means.directions,
         # This format has only a phrase for it, such as "runway where known, else gate".
         at_runway=means.directions if entry["times"].startswith("runway") else (),
         names=checked.read_names(entry),
         profiles=means.counts,
         novelty=checked.read_novelty(entry, means),
-        slippage=checked.read_slippage(entry, means),
+        delay_model=checked.read_delay_model(entry, means),
     )
 
 
 def _bands(entry: checked.Entry, centres: Floats) -> Floats:
-    """An open end is null. The bands of one centre hold every total once."""
+    """Read the bands, in which null is an open end.
+
+    The bands that share a centre must cover every possible total, without overlap.
+    """
     bands = np.array(entry["bands"], dtype=np.float64)
     checked.require(bands.shape == (len(centres), 3) and np.isfinite(bands[:, 1]).all(), "bands")
     bands = np.where(np.isnan(bands), [-np.inf, 0, np.inf], bands)
     for centre in np.unique(centres, axis=0):
-        own = bands[(centres == centre).all(axis=1)]
-        low, _, high = own[own[:, 1].argsort()].T
-        tiled = np.array_equal([*low, np.inf], [-np.inf, *high]) and (low < high).all()
-        checked.require(tiled, "bands")
+        same_centre = bands[(centres == centre).all(axis=1)]
+        low, _, high = same_centre[same_centre[:, 1].argsort()].T
+        contiguous = np.array_equal([*low, np.inf], [-np.inf, *high]) and (low < high).all()
+        checked.require(contiguous, "bands")
     return bands

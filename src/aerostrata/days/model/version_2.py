@@ -1,58 +1,59 @@
-"""Format version 2 of `model.json`: one airport's entry, written and read."""
+"""Writing and reading one airport's entry in format version 2 of `model.json`."""
 
 import numpy as np
 
 from aerostrata.days.counts import DAY_MINUTES, QUARTER_HOUR, DayCounts
 from aerostrata.days.dates import WEEK, holidays_on
 from aerostrata.days.model import entry as checked
+from aerostrata.days.model.discriminant import Discriminant
 from aerostrata.days.model.entry import Entry, array, require
-from aerostrata.days.model.model import AirportModel, Typing
-from aerostrata.days.model.rule import Rule
+from aerostrata.days.model.model import AirportModel, DayClassifier
 from aerostrata.days.model.templates import (
     PERCENTILES,
     QUARTER_PERCENTILES,
     Templates,
     series_of,
 )
-from aerostrata.days.model.timetable import SeenHoliday, Timetable
-from aerostrata.days.types.kinds import Level
+from aerostrata.days.model.type_calendar import HolidayProfile, TypeCalendar
+from aerostrata.days.types.non_calendar import SeasonalFactors
 
 
 def version_2_entry(model: AirportModel) -> Entry:
-    typing, slippage = model.typing, model.slippage
-    rule, level = typing.rule, typing.level
-    assert typing.timetable is not None
+    classifier, delay_model = model.classifier, model.delay_model
+    discriminant, seasonality = classifier.discriminant, classifier.seasonality
+    assert classifier.type_calendar is not None
     return {
         "shown": model.shown,
-        "method": "paper" if typing.paper else "default",
+        "method": "paper" if classifier.paper else "default",
         "directions": model.directions,
         "at_runway": model.at_runway,
-        "windows": {name: [w.start, w.end] for name, w in typing.windows.items()},
+        "windows": {name: [w.start, w.end] for name, w in classifier.windows.items()},
         "names": model.names,
-        "calendar": _calendar_entry(typing.timetable),
-        "foretold": model.foretold,
+        "calendar": _calendar_entry(classifier.type_calendar),
+        "foretold": model.calendar_accuracy,
         "profiles": model.profiles,
         "templates": vars(model.templates),
-        "axes": rule.axes,
-        "centres": rule.centres,
-        "free": rule.free,
-        "prior": rule.prior,
-        "level": level and {"dates": level.dates.astype(str), "factors": level.factors},
+        "axes": discriminant.axes,
+        "centres": discriminant.centres,
+        "free": discriminant.non_calendar,
+        "prior": discriminant.prior,
+        "level": seasonality
+        and {"dates": seasonality.dates.astype(str), "factors": seasonality.factors},
         "familiar": vars(model.novelty),
-        "slippage": slippage and vars(slippage),
+        "slippage": delay_model and vars(delay_model),
     }
 
 
-def _calendar_entry(timetable: Timetable) -> Entry:
+def _calendar_entry(type_calendar: TypeCalendar) -> Entry:
     return {
-        "starts": timetable.starts.astype(str),
-        "last": str(timetable.last),
-        "types": timetable.grid + 1,
-        "totals": timetable.totals,
-        "region": timetable.region,
+        "starts": type_calendar.starts.astype(str),
+        "last": str(type_calendar.last),
+        "types": type_calendar.grid + 1,
+        "totals": type_calendar.totals,
+        "region": type_calendar.region,
         "holidays": [
             {"holiday": h.holiday, "offset": h.offset, "type": h.label + 1, "counts": h.counts}
-            for h in timetable.holidays
+            for h in type_calendar.holidays
         ],
     }
 
@@ -60,57 +61,58 @@ def _calendar_entry(timetable: Timetable) -> Entry:
 def read_version_2(entry: Entry) -> AirportModel:
     means = checked.read_means(entry, tuple(entry["directions"]))
     paper, windows, axes, centres = checked.read_geometry(entry, means)
-    free, at_runway = np.array(entry["free"]), entry["at_runway"]
-    require(free.dtype == bool and free.shape == (len(means),), "free")
+    non_calendar, at_runway = np.array(entry["free"]), entry["at_runway"]
+    require(non_calendar.dtype == bool and non_calendar.shape == (len(means),), "free")
     require(isinstance(at_runway, list) and set(at_runway) <= set(means.directions), "at_runway")
     require(isinstance(entry["shown"], str | None), "shown")
-    rule = Rule(axes, centres, free, float(array(entry, "prior", least=0)))
+    discriminant = Discriminant(axes, centres, non_calendar, float(array(entry, "prior", least=0)))
+    calendar = _read_calendar(entry["calendar"], means)
     return AirportModel(
-        typing=Typing(paper, windows, rule, _timetable(entry["calendar"], means), _level(entry)),
+        classifier=DayClassifier(paper, windows, discriminant, calendar, _read_seasonality(entry)),
         directions=means.directions,
         at_runway=tuple(at_runway),
         names=checked.read_names(entry),
         profiles=means.counts,
         novelty=checked.read_novelty(entry, means),
-        templates=_templates(entry["templates"], means),
-        foretold=float(array(entry, "foretold", least=0)),
-        slippage=checked.read_slippage(entry, means),
+        templates=_read_templates(entry["templates"], means),
+        calendar_accuracy=float(array(entry, "foretold", least=0)),
+        delay_model=checked.read_delay_model(entry, means),
         shown=entry["shown"],
     )
 
 
-def _timetable(entry: Entry, means: DayCounts) -> Timetable:
+def _read_calendar(entry: Entry, means: DayCounts) -> TypeCalendar:
     starts, region = checked.ascending_dates(entry["starts"], "starts"), entry["region"]
     (last,) = checked.ascending_dates([entry["last"]], "last")
     require(last >= starts[-1], "last")
     require(region is None or isinstance(region, str), "region")
     holidays_on(region, starts[:1])  # Refuses a region that has no holidays.
     require(isinstance(entry["holidays"], list), "holidays")
-    return Timetable(
+    return TypeCalendar(
         starts=starts,
         last=last,
         grid=checked.type_numbers(entry, "types", len(means), len(starts), WEEK),
         totals=array(entry, "totals", len(starts), least=0),
         region=region,
-        holidays=tuple(_holiday(one, means) for one in entry["holidays"]),
+        holidays=tuple(_read_holiday(one, means) for one in entry["holidays"]),
     )
 
 
-def _holiday(entry: Entry, means: DayCounts) -> SeenHoliday:
+def _read_holiday(entry: Entry, means: DayCounts) -> HolidayProfile:
     require(isinstance(entry["holiday"], str) and isinstance(entry["offset"], int), "holidays")
     label = int(checked.type_numbers(entry, "type", len(means)))
     counts = array(entry, "counts", *means.counts.shape[1:], least=0)
-    return SeenHoliday(entry["holiday"], int(array(entry, "offset")), label, counts)
+    return HolidayProfile(entry["holiday"], int(array(entry, "offset")), label, counts)
 
 
-def _level(entry: Entry) -> Level | None:
-    if (level := entry["level"]) is None:
+def _read_seasonality(entry: Entry) -> SeasonalFactors | None:
+    if (seasonality := entry["level"]) is None:
         return None
-    dates = checked.ascending_dates(level["dates"], "level")
-    return Level(dates, array(level, "factors", len(dates), least=1e-9))
+    dates = checked.ascending_dates(seasonality["dates"], "level")
+    return SeasonalFactors(dates, array(seasonality, "factors", len(dates), least=1e-9))
 
 
-def _templates(entry: Entry, means: DayCounts) -> Templates:
+def _read_templates(entry: Entry, means: DayCounts) -> Templates:
     shape = len(means), len(series_of(means.directions))
     days = array(entry, "days", len(means), least=1).astype(np.int64)
     hours = array(entry, "hours", *shape, len(PERCENTILES), means.bins, least=0)

@@ -12,24 +12,28 @@ from aerostrata.cluster.scaling import min_max
 from aerostrata.core.arrays import Floats, Ints
 from aerostrata.core.caching import unlocked_cached_property
 from aerostrata.days.counts import DayCounts
-from aerostrata.days.features.sums import feature_matrix
+from aerostrata.days.features.vectors import feature_matrix
 from aerostrata.days.features.windows import Windows
 from aerostrata.days.settings import Settings
-from aerostrata.days.types.distinct import MOST_TYPES
+from aerostrata.days.types.separated_clusters import MAX_TYPES
 
 if TYPE_CHECKING:
     from aerostrata.cluster.methods.tree import Tree
     from aerostrata.cluster.vote import Vote
 
-# Indices that compare a k with its neighbours need room on both sides.
-_FEWEST_CANDIDATES = 5
-# A tree holds every distance twice while it grows: 0.3 GB for this many days.
-MOST_LEAVES = 6000
+# Some validity indices compare each k with k - 1 and k + 1, so the range must not be too narrow.
+_MIN_CANDIDATES = 5
+# Hierarchical clustering holds every pairwise distance twice: 0.3 GB for this many days.
+MAX_LEAVES = 6000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Study:
-    """The paper's steps on one airport's days, each taken when it is first needed."""
+class PaperMethod:
+    """The paper's steps on one airport's days, each computed when it is first needed.
+
+    Seven features are scaled from 0 to 1. Two cuts of their dendrogram bound the number of types,
+    k. K-means runs for each k in that range, and cluster validity indices vote for the best.
+    """
 
     days: DayCounts
     windows: Windows
@@ -45,31 +49,35 @@ class Study:
 
     @unlocked_cached_property
     def tree(self) -> Tree:
-        """Of every day, or beyond `MOST_LEAVES` of a seeded sample of them."""
+        """The average-linkage dendrogram of the `leaves`."""
         from aerostrata.cluster.methods.tree import tree
 
         return tree(self.scaled[self.leaves])
 
     @unlocked_cached_property
     def leaves(self) -> Ints:
-        """The days in the tree."""
-        if len(self.days) <= MOST_LEAVES:
+        """The rows of the days in the tree: all, or a seeded sample of `MAX_LEAVES`."""
+        if len(self.days) <= MAX_LEAVES:
             return np.arange(len(self.days))
         order = np.random.default_rng(self.settings.seed).permutation(len(self.days))
-        return np.sort(order[:MOST_LEAVES])
+        return np.sort(order[:MAX_LEAVES])
 
     @unlocked_cached_property
     def bounds(self) -> tuple[int, int]:
-        """The least and greatest k: the groups at the two cuts, kept to a range fit to vote on."""
+        """The least and greatest k to try.
+
+        They are the numbers of clusters at the two cuts, adjusted so that the range is wide enough
+        for a vote and no wider than the days can support.
+        """
         fewest, most = (self.tree.groups_at(height) for height in self.settings.cuts)
-        least = min(max(fewest, 2), MOST_TYPES - _FEWEST_CANDIDATES + 1)
-        greatest = min(max(most, least + _FEWEST_CANDIDATES - 1), MOST_TYPES)
+        least = min(max(fewest, 2), MAX_TYPES - _MIN_CANDIDATES + 1)
+        greatest = min(max(most, least + _MIN_CANDIDATES - 1), MAX_TYPES)
         possible = max(min(self.tree.distinct, len(self.days) // 2), 1)
         return min(least, possible), min(greatest, possible)
 
     @unlocked_cached_property
     def vote(self) -> Vote | None:
-        """Over the user's candidates if there are several, else over the tree's range."""
+        """The vote among the user's values of k if there are several, else within `bounds`."""
         from aerostrata.cluster.vote import choose_k
 
         if self.bounds[1] < 2:
@@ -80,19 +88,19 @@ class Study:
 
     @property
     def axes(self) -> Floats:
-        """What scales the features, but for their shift."""
+        """The min-max scaling as a diagonal matrix, without its shift, which is irrelevant."""
         spans = np.ptp(self.features, axis=0)
         return np.diag(np.divide(1, spans, out=np.zeros_like(spans), where=spans > 0))
 
     @property
     def voted(self) -> bool:
-        """Whether the vote sets k; it has no way to choose one type."""
+        """Whether the vote sets k. It needs two candidates above 1: no index can score k = 1."""
         ks = self.settings.ks
         return (ks is None or sum(k > 1 for k in ks) > 1) and self.vote is not None
 
     @unlocked_cached_property
     def labels(self) -> Ints:
-        """The final k-means."""
+        """Each day's cluster in the final k-means, from 0."""
         from aerostrata.cluster.methods.kmeans import kmeans
 
         if self.voted and self.vote:

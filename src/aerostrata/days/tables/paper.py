@@ -3,31 +3,31 @@
 import polars as pl
 
 from aerostrata.days.features.windows import DIRECTION
-from aerostrata.days.paper.method import Study
+from aerostrata.days.paper.method import PaperMethod
 from aerostrata.days.tables.types import rows_table
 
 
-def windows_table(study: Study) -> pl.DataFrame:
-    given = study.settings.windows
+def windows_table(paper_method: PaperMethod) -> pl.DataFrame:
+    given = paper_method.settings.windows
     rows = [
         (name, DIRECTION[name], w.start, w.end, str(w), "user" if name in given else "data")
-        for name, w in study.windows.items()
+        for name, w in paper_method.windows.items()
     ]
     schema = {"window": str, "direction": str, "start": int, "end": int}
     return rows_table(rows, schema | {"label": str, "set_by": str})
 
 
-def cuts_table(study: Study) -> pl.DataFrame:
+def cuts_table(paper_method: PaperMethod) -> pl.DataFrame:
     rows = [
-        (height, study.tree.groups_at(height), k)
-        for height, k in zip(study.settings.cuts, study.bounds, strict=True)
+        (height, paper_method.tree.groups_at(height), k)
+        for height, k in zip(paper_method.settings.cuts, paper_method.bounds, strict=True)
     ]
     return rows_table(rows, {"height": float, "groups": int, "k": int})
 
 
-def votes_table(study: Study) -> pl.DataFrame:
+def votes_table(paper_method: PaperMethod) -> pl.DataFrame:
     rows = []
-    if vote := study.vote:
+    if vote := paper_method.vote:
         for k in vote.scores["k"]:
             indices = vote.ballots.filter(k=k)["index"].to_list()
             rows.append((k, len(indices), ", ".join(indices)))

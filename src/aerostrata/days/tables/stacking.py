@@ -1,4 +1,4 @@
-"""One table from many airports' columns. A small table for each would take far longer."""
+"""One table from many airports' columns. This is far faster than a small table for each."""
 
 from collections.abc import Collection, Mapping
 from itertools import chain
@@ -13,7 +13,10 @@ Columns = dict[str, NDArray[Any] | list[Any]]
 
 
 def stacked(airports: Mapping[str, Columns], *, integers: Collection[str] = ()) -> pl.DataFrame:
-    """`airport`, then the columns of one or more airports. `integers` may have come as floats."""
+    """Concatenate one or more airports' columns, after a first column of their codes.
+
+    The columns named in `integers` are cast to integers: they come as floats in order to hold NaN.
+    """
     parts = list(airports.values())
     rows = [len(next(iter(part.values()))) for part in parts]
     codes = pl.Series("airport", list(airports), pl.String)

@@ -8,19 +8,19 @@ import polars as pl
 
 from aerostrata.core.arrays import Flags, Ints
 from aerostrata.core.words import WEEKDAYS, counted, date_span
-from aerostrata.days.checks import foretold_shares
 from aerostrata.days.counts import HOURS
-from aerostrata.days.features.sums import FEATURES, paper_features
+from aerostrata.days.features.vectors import FEATURES, paper_features
 from aerostrata.days.fit import Fit
-from aerostrata.days.model.timetable import Timetable
+from aerostrata.days.model.type_calendar import TypeCalendar
 from aerostrata.days.tables.stacking import Columns, stacked
 from aerostrata.days.types.regimes import find_regimes
 from aerostrata.days.types.separation import group_means
-from aerostrata.days.wording.when import scattered_words, timetable_words
+from aerostrata.days.validation import cross_validated_scores
+from aerostrata.days.wording.when import calendar_words, non_calendar_words
 
-_TOTAL_BAND = (0.1, 0.9)
-# A type is described by the timetable if that gives it on this share of its days.
-_BY_TIMETABLE = 0.8
+_TOTAL_QUANTILES = (0.1, 0.9)
+# A type is described by its calendar dates if the calendar predicts this share of its days.
+_MIN_CALENDAR_SHARE = 0.8
 
 
 def types_table(fits: Mapping[str, Fit]) -> pl.DataFrame:
@@ -28,15 +28,15 @@ def types_table(fits: Mapping[str, Fit]) -> pl.DataFrame:
 
 
 def _type_columns(fit: Fit) -> Columns:
-    features = paper_features(fit.days, fit.model.typing.windows)
-    labels, totals = fit.verdicts.labels, features["total"]
+    features = paper_features(fit.days, fit.model.classifier.windows)
+    labels, totals = fit.classification.labels, features["total"]
     means = group_means(np.column_stack(list(features.values()))[fit.typical], labels[fit.typical])
     known = dict(zip(features, means.round(2).T, strict=True))
     sizes = np.bincount(labels)
     low, high = np.transpose(
-        [np.quantile(totals[_typical(fit, label)], _TOTAL_BAND) for label in range(fit.k)]
+        [np.quantile(totals[_typical_days(fit, label)], _TOTAL_QUANTILES) for label in range(fit.k)]
     ).round(1)
-    expected = fit.timetable.types_on(fit.days.dates)
+    expected = fit.type_calendar.types_on(fit.days.dates)
     when = [_when(fit, label, expected) for label in range(fit.k)]
     described = zip(sizes.tolist(), low, high, when, strict=True)
     return {
@@ -48,29 +48,30 @@ def _type_columns(fit: Fit) -> Columns:
         "total_low": low,
         "total_high": high,
         "representative": fit.days.dates[[_representative(fit, label) for label in range(fit.k)]],
-        "firmness": (np.bincount(labels, fit.verdicts.firmness) / sizes).round(3),
-        "unusual": np.bincount(labels[fit.verdicts.unusual], minlength=fit.k),
+        "firmness": (np.bincount(labels, fit.classification.firmness) / sizes).round(3),
+        "unusual": np.bincount(labels[fit.classification.unusual], minlength=fit.k),
         "when": when,
         "description": [_description(*row, fit.days.unit) for row in described],
     }
 
 
-def _typical(fit: Fit, label: int) -> Flags:
-    return np.asarray(fit.typical & (fit.verdicts.labels == label))
+def _typical_days(fit: Fit, label: int) -> Flags:
+    return np.asarray(fit.typical & (fit.classification.labels == label))
 
 
 def _when(fit: Fit, label: int, expected: Ints) -> str:
-    members = _typical(fit, label)
-    if fit.by_calendar and (expected[members] == label).mean() >= _BY_TIMETABLE:
-        return timetable_words(fit.timetable, label)
-    return scattered_words(fit.days.dates, fit.verdicts.labels == label)
+    """A phrase for the weekdays and dates on which a type occurs."""
+    members = _typical_days(fit, label)
+    if fit.follows_calendar and (expected[members] == label).mean() >= _MIN_CALENDAR_SHARE:
+        return calendar_words(fit.type_calendar, label)
+    return non_calendar_words(fit.days.dates, fit.classification.labels == label)
 
 
 def _representative(fit: Fit, label: int) -> int:
     """The row of the day nearest to the type's mean, hour by hour and in its total."""
-    rows = np.flatnonzero(_typical(fit, label))
-    misses = fit.days.counts[rows] - fit.model.profiles[label]
-    distances = (misses**2).sum(axis=(1, 2)) + misses.sum(axis=(1, 2)) ** 2
+    rows = np.flatnonzero(_typical_days(fit, label))
+    residuals = fit.days.counts[rows] - fit.model.profiles[label]
+    distances = (residuals**2).sum(axis=(1, 2)) + residuals.sum(axis=(1, 2)) ** 2
     return int(rows[distances.round(6).argmin()])
 
 
@@ -80,25 +81,25 @@ def _description(days: int, low: float, high: float, when: str, unit: str) -> st
 
 
 def hours_table(fit: Fit) -> pl.DataFrame:
-    days = fit.days
+    days, names = fit.days, fit.days.series_names
     count = len(days) * HOURS if days.hourly else 0
     table = pl.DataFrame(
         {
             "date": np.repeat(days.dates, HOURS)[:count],
-            "type": np.repeat(fit.verdicts.labels + 1, HOURS)[:count],
+            "type": np.repeat(fit.classification.labels + 1, HOURS)[:count],
             "hour": np.arange(count) % HOURS,
-            **{d: days.series(d).ravel()[:count].round().astype(np.int64) for d in days.shown},
+            **{d: days.series(d).ravel()[:count].round().astype(np.int64) for d in names},
         }
     )
-    counts = (d if d in days.shown else pl.lit(None, pl.Int64).alias(d) for d in FEATURES[:3])
+    counts = (d if d in names else pl.lit(None, pl.Int64).alias(d) for d in FEATURES[:3])
     return table.select("date", "type", "hour", *counts)
 
 
 def bands_table(fit: Fit) -> pl.DataFrame:
     rows = []
     for label in range(fit.k if fit.days.hourly else 0):
-        typical = fit.days.only(_typical(fit, label))
-        for direction in typical.shown:
+        typical = fit.days.only(_typical_days(fit, label))
+        for direction in typical.series_names:
             counts = typical.series(direction)
             band = np.quantile(counts, (0.1, 0.5, 0.9), axis=0)
             figures = np.vstack([counts.mean(axis=0), band]).round(2)
@@ -108,32 +109,38 @@ def bands_table(fit: Fit) -> pl.DataFrame:
 
 
 def periods_table(fits: Mapping[str, Fit]) -> pl.DataFrame:
-    return stacked({code: _period_columns(fit.timetable) for code, fit in fits.items()})
+    return stacked({code: _period_columns(fit.type_calendar) for code, fit in fits.items()})
 
 
-def _period_columns(timetable: Timetable) -> Columns:
-    """Periods in a row whose weeks have the same types are one."""
-    new = np.append(True, (timetable.grid[1:] != timetable.grid[:-1]).any(axis=1))
-    starts = timetable.starts[new]
-    weekdays = zip(WEEKDAYS, timetable.grid[new].T + 1, strict=True)
-    columns: Columns = {"start": starts, "end": np.append(starts[1:] - 1, timetable.last)}
+def _period_columns(type_calendar: TypeCalendar) -> Columns:
+    """Consecutive periods that give every weekday the same type are merged into one row."""
+    new = np.append(True, (type_calendar.grid[1:] != type_calendar.grid[:-1]).any(axis=1))
+    starts = type_calendar.starts[new]
+    weekdays = zip(WEEKDAYS, type_calendar.grid[new].T + 1, strict=True)
+    columns: Columns = {"start": starts, "end": np.append(starts[1:] - 1, type_calendar.last)}
     return columns | {f"{name.lower()}_type": types for name, types in weekdays}
 
 
 def gains_table(fit: Fit) -> pl.DataFrame:
-    rows, before = [], 0.0
-    for one in foretold_shares(fit):
-        gain = round(one.share - before, 4) if one.method == "calendar" else None
-        chosen = one.method == "calendar" and one.types == fit.k and fit.errors is not None
-        rows.append((one.method, one.types, round(one.share, 4), gain, chosen))
-        before = one.share
+    rows, previous_share = [], 0.0
+    for score in cross_validated_scores(fit):
+        gain = round(score.share - previous_share, 4) if score.method == "calendar" else None
+        chosen = score.method == "calendar" and score.types == fit.k and fit.errors is not None
+        rows.append((score.method, score.types, round(score.share, 4), gain, chosen))
+        previous_share = score.share
     schema = {"method": str, "types": int, "share": float, "gain": float, "chosen": bool}
     return rows_table(rows, schema)
 
 
-def mix_table(fit: Fit, name: str, of_day: Ints, count: int) -> pl.DataFrame:
-    """Each type's days by weekday or month. `of_day` counts from 0, and the table from 1."""
-    days = np.bincount(fit.verdicts.labels * count + of_day, minlength=fit.k * count)
+def cross_table(fit: Fit, name: str, of_day: Ints, count: int) -> pl.DataFrame:
+    """Cross-tabulate the days by type and by weekday or month.
+
+    Args:
+        name: The column's name, "weekday" or "month".
+        of_day: Each day's weekday or month, from 0. The table counts from 1.
+        count: The number of weekdays or months.
+    """
+    days = np.bincount(fit.classification.labels * count + of_day, minlength=fit.k * count)
     days = days.reshape(fit.k, count)
     types, places = np.indices(days.shape).reshape(2, -1) + 1
     shares = (days / days.sum(axis=1, keepdims=True)).round(4)
@@ -150,7 +157,8 @@ def regimes_table(fits: Mapping[str, Fit]) -> pl.DataFrame:
 
 def _regime_rows(fit: Fit) -> list[tuple[Any, ...]]:
     rows, totals = [], fit.days.totals
-    for regime in find_regimes(fit.days.dates, fit.verdicts.labels, weekly=fit.by_calendar):
+    regimes = find_regimes(fit.days.dates, fit.classification.labels, weekly=fit.follows_calendar)
+    for regime in regimes:
         start, end = fit.days.dates[[regime.first, regime.stop - 1]].tolist()
         name, mean = fit.model.names[regime.label], totals[regime.first : regime.stop].mean()
         figures = (regime.stop - regime.first, round(regime.share, 3), round(mean, 1))

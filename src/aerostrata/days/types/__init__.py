@@ -1,1 +1,1 @@
-"""The default method of finding day types."""
+"""The default method of clustering days into types. `default.py` gives the overview."""

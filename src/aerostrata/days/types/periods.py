@@ -1,4 +1,4 @@
-"""Timetable periods: the stretches of dates in which each week is like the last."""
+"""Change-point detection of timetable periods: runs of dates with one weekly pattern."""
 
 import numpy as np
 
@@ -6,76 +6,94 @@ from aerostrata.core.arrays import Dates, Floats, Ints
 from aerostrata.days.dates import WEEK, season_changes, weekdays_of, years_of
 from aerostrata.days.types.separation import group_means
 
-SHORTEST = 14
-# A longer period is found as two, which then share their types.
-_LONGEST = 800
-# A change must explain this many times a day's noise. One column is fooled by chance sooner.
-_PENALTY, _FEW_COLUMNS = 6.0, 30.0
-_LEAST_NOISE = 1e-3
-# For types in place of counts: about the days that a change must put right.
+_MIN_PERIOD_DAYS = 14
+# This bounds the search. A longer period is found as two, which then get the same types.
+_MAX_PERIOD_DAYS = 800
+# A change point must lower the sum of squares by this many times the noise variance of a day.
+# Chance mimics a change more easily in few columns, so the second term is added, over their number.
+_PENALTY, _FEW_COLUMNS_PENALTY = 6.0, 30.0
+_MIN_NOISE = 1e-3
+# The penalty when type labels are segmented: roughly the number of days that a change must correct.
 _LABEL_PENALTY = 5.0
-# For a block of ends, the length of the period from each of the starts before the block.
-_BLOCK = np.arange(SHORTEST)
-_LENGTHS = _BLOCK[:, None] + np.arange(_LONGEST, 0.0, -1)
-_TOO_SHORT = np.where(_LENGTHS[:, -SHORTEST:] < SHORTEST, -np.inf, 0)
+# Tables for `_change_points`: the length of a segment for each end in a block (rows) and each start
+# before the block (columns), and a score that rules out the segments that are too short.
+_BLOCK = np.arange(_MIN_PERIOD_DAYS)
+_LENGTHS = _BLOCK[:, None] + np.arange(_MAX_PERIOD_DAYS, 0.0, -1)
+_TOO_SHORT = np.where(_LENGTHS[:, -_MIN_PERIOD_DAYS:] < _MIN_PERIOD_DAYS, -np.inf, 0)
 
 
-def period_starts(dates: Dates, x: Floats, *, seen: float = 1.0) -> Dates:
-    """The first date of each period, by optimal partitioning (Jackson et al. 2005).
+def period_starts(dates: Dates, x: Floats, *, sample_share: float = 1.0) -> Dates:
+    """Each period's first date: the change points of the counts less their weekday means.
+
+    The noise variance is estimated robustly, from the median squared difference between consecutive
+    days.
 
     Args:
         x: Shape (days, columns).
-        seen: The share of the days that these are. Fewer days show a change less plainly.
+        sample_share: The share of all the days that these are, in cross-validation. It scales the
+            penalty, so that a subsample finds the same changes as the whole.
     """
     weekdays = weekdays_of(dates)
-    level = x - group_means(x, weekdays)[weekdays]
-    steps = (np.diff(level, axis=0) ** 2).sum(axis=1)
-    noise = max(float(np.median(steps)) / 2 if len(steps) else 0, _LEAST_NOISE)
-    cuts = _optimal_cuts(level, seen * (_PENALTY + _FEW_COLUMNS / x.shape[1]) * noise)
-    return np.concatenate([dates[:1], _between(dates[cuts - 1], dates[cuts])])
+    residuals = x - group_means(x, weekdays)[weekdays]
+    steps = (np.diff(residuals, axis=0) ** 2).sum(axis=1)
+    noise = max(float(np.median(steps)) / 2 if len(steps) else 0, _MIN_NOISE)
+    penalty = sample_share * (_PENALTY + _FEW_COLUMNS_PENALTY / x.shape[1]) * noise
+    cuts = _change_points(residuals, penalty)
+    return np.concatenate([dates[:1], _date_in_gap(dates[cuts - 1], dates[cuts])])
 
 
 def cells_of(dates: Dates, starts: Dates) -> Ints:
-    """Each date's cell in a table of periods by weekdays."""
+    """Each date's cell in the table of periods by weekdays: 7 x its period + its weekday."""
     periods = np.searchsorted(starts[1:], dates, "right")
     return np.asarray(periods * WEEK + weekdays_of(dates))
 
 
-def calendar_of(dates: Dates, labels: Ints) -> tuple[Dates, Ints]:
-    """The periods, and each cell's commonest type, for types that were found without them."""
-    members = (labels[:, None] == np.arange(labels.max() + 1)).astype(float)
+def calendar_from_labels(dates: Dates, labels: Ints) -> tuple[Dates, Ints]:
+    """Fit a calendar to types found without one, by change-point detection on their labels.
+
+    Returns each period's first date, and each cell's commonest type.
+    """
+    one_hot = (labels[:, None] == np.arange(labels.max() + 1)).astype(float)
     weekdays = weekdays_of(dates)
-    level = members - group_means(members, weekdays)[weekdays]
-    cuts = _optimal_cuts(level, _LABEL_PENALTY)
-    starts = np.concatenate([dates[:1], _between(dates[cuts - 1], dates[cuts])])
-    return starts, commonest(labels, cells_of(dates, starts), len(starts))
+    residuals = one_hot - group_means(one_hot, weekdays)[weekdays]
+    cuts = _change_points(residuals, _LABEL_PENALTY)
+    starts = np.concatenate([dates[:1], _date_in_gap(dates[cuts - 1], dates[cuts])])
+    return starts, commonest_labels(labels, cells_of(dates, starts), len(starts))
 
 
-def commonest(labels: Ints, cells: Ints, periods: int) -> Ints:
-    """Each cell's commonest label. Its period settles a tie, and speaks for an empty cell."""
+def commonest_labels(labels: Ints, cells: Ints, periods: int) -> Ints:
+    """Each cell's commonest label. Its whole period settles a tie or an empty cell."""
     k = labels.max() + 1
     days = np.bincount(cells * k + labels, minlength=periods * WEEK * k).reshape(periods, WEEK, k)
     shares = days.sum(axis=1, keepdims=True) / (len(labels) + 1)
     return np.asarray((days + shares).argmax(axis=2).ravel())
 
 
-def _optimal_cuts(x: Floats, penalty: float) -> Ints:
-    """The rows at which to cut, for the least sum of squares plus `penalty` a cut."""
+def _change_points(x: Floats, penalty: float) -> Ints:
+    """The rows at which the mean of `x` changes, by optimal partitioning (Jackson et al. 2005).
+
+    Dynamic programming minimises the within-segment sum of squares plus `penalty` for each change.
+    That is the same as maximising the sum over segments of |sum of rows|² / length, less the
+    penalties. `best[n]` is that maximum for the first n rows, and `previous[n]` the start of their
+    last segment.
+    """
     count = len(x)
     sums = np.vstack([np.zeros_like(x[:1]), x.cumsum(axis=0)])
     squares = np.vecdot(sums, sums)
     doubled = 2 * sums
     best, previous = np.full(count + 1, -np.inf), np.zeros(count + 1, np.int64)
     best[0] = 0
-    # No period ends within `SHORTEST` rows of its start, so that many ends are settled at once.
-    for first in range(SHORTEST, count + 1, SHORTEST):
-        ends, starts = slice(first, first + SHORTEST), slice(max(first - _LONGEST, 0), first)
+    # A segment has at least `_MIN_PERIOD_DAYS` rows, so that many consecutive ends do not depend on
+    # one another, and are solved as one block.
+    for first in range(_MIN_PERIOD_DAYS, count + 1, _MIN_PERIOD_DAYS):
+        ends = slice(first, first + _MIN_PERIOD_DAYS)
+        starts = slice(max(first - _MAX_PERIOD_DAYS, 0), first)
         scores = squares[ends, None] + squares[starts]
         scores -= doubled[ends] @ sums[starts].T
         rows, columns = scores.shape
         scores /= _LENGTHS[:rows, -columns:]
         scores += best[starts]
-        scores[:, -SHORTEST:] += _TOO_SHORT[:rows]
+        scores[:, -_MIN_PERIOD_DAYS:] += _TOO_SHORT[:rows]
         chosen = scores.argmax(axis=1)
         previous[ends], best[ends] = starts.start + chosen, scores[_BLOCK[:rows], chosen] - penalty
     cuts = [count]
@@ -84,8 +102,12 @@ def _optimal_cuts(x: Floats, penalty: float) -> Ints:
     return np.array(cuts[:0:-1], np.int64)
 
 
-def _between(before: Dates, after: Dates) -> Dates:
-    """Where in a gap a change fell: at a change of IATA season if it holds one, else halfway."""
+def _date_in_gap(before: Dates, after: Dates) -> Dates:
+    """Date each change that lies between two observed days.
+
+    If days are missing between them, it falls on a change of IATA season in the gap, or else
+    halfway.
+    """
     starts = after - (after - before) // 2
     if (starts == after).all():
         return starts

@@ -1,4 +1,7 @@
-"""How far apart groups of days lie, measured against the spread inside them."""
+"""How well separated clusters of days are, by the Mahalanobis distance between their centres.
+
+The linear algebra that the other modules of the method share is here too.
+"""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -9,40 +12,51 @@ import numpy as np
 
 from aerostrata.core.arrays import Dates, Floats, Ints
 
-# The least spread of a root count. Days that repeat exactly would make any one flight a type.
-_LEAST_SPREAD = 0.2
-# The best cut of n days with no types looks wider by about this many over n.
-_FEW_DAYS = 5
-# A correlation shows drift if it is this large, and this many standard errors from 0.
-_LEAST_DRIFT, _SURE = 0.1, 3.5
-# Two kinds in one group widen the spread of all, so each one's own may be less than 1.
-_HIDDEN_GAP, _LEAST_OWN_SPREAD = 3.3, 0.6
-_MOST_PASSES = 20
+# A floor on the standard deviation of the square root of a count. Without it, among days that
+# repeat exactly, a difference of one flight would make a new type.
+_MIN_DEVIATION = 0.2
+# The best split of n days that have no clusters overstates their gap by a share of about this / n.
+_SMALL_SAMPLE_BIAS = 5
+# An autocorrelation counts if it is this large, and this many standard errors above 0.
+_MIN_CORRELATION, _MIN_Z_SCORE = 0.1, 3.5
+# A cluster is bimodal if it splits into halves this many standard deviations apart, of this many
+# days each.
+_BIMODAL_GAP, _MIN_HALF_DAYS = 3.3, 5
+# A bimodal cluster inflates the pooled variance, so its halves' deviation may be below 1, to this.
+_MIN_HALF_DEVIATION = 0.6
+_MAX_PASSES = 20
+# Up to this many groups, a matrix product sums them faster than `np.bincount` does.
 _FEW_GROUPS = 64
-_MOST_AXES, _DAYS_PER_AXIS = 8, 15
+_MAX_AXES, _DAYS_PER_AXIS = 8, 15
 
 
-class Drift(Enum):
-    """How the days change inside their groups, and the gap that then shows two to be distinct."""
+class Autocorrelation(Enum):
+    """How many axes have autocorrelated residuals. The value is the gap that clusters then need.
+
+    Traffic that drifts through time leaves wider gaps between clusters, even when it has no
+    distinct types.
+    """
 
     NONE = 3.8
-    """Cutting a continuum leaves neighbours 2.7 (bell-shaped) to 3.5 (flat) apart."""
+    """No axis. Cutting a normal distribution in two leaves a gap of 2.7, and a uniform one 3.5."""
     NARROW = 5.0
-    """On some axes, as a season's volume does. A wave lingers at its ends, which parts by 4.2."""
+    """A few axes, as with seasonal volume. Cutting a sine wave leaves a gap of up to 4.2."""
     BROAD = 10.0
-    """On half of them or more, as timetables do. They change by the month and the weekday, and
-    leave gaps of 4 to 8 that come and go with a few days."""
+    """Half the axes or more, as with real timetables. These change by the month and the weekday,
+    and leave gaps of 4 to 8 that appear or vanish when a few days are removed."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Separation:
-    """Days in groups, on axes along which the spread within groups is 1 (Mahalanobis distance).
+    """Clusters of days, whitened by their pooled within-cluster covariance.
+
+    Euclidean distance between `points` is therefore Mahalanobis distance between the days.
 
     Attributes:
-        labels: Each day's group, from 0, none empty.
-        axes: Shape (columns, columns): `points = x @ axes`.
-        points: Shape (days, columns).
-        centres: The groups' mean points.
+        labels: Each day's cluster, numbered from 0 without gaps.
+        axes: The whitening matrix, shape (features, features): `points = x @ axes`.
+        points: Shape (days, features).
+        centres: Each cluster's mean point, shape (clusters, features).
     """
 
     labels: Ints
@@ -56,13 +70,13 @@ class Separation:
         means = group_means(x, labels)
         within = x - means[labels]
         variances, vectors = np.linalg.eigh(within.T @ within / max(len(x) - len(means), 1))
-        axes = vectors / np.sqrt(np.maximum(variances, _LEAST_SPREAD**2))
+        axes = vectors / np.sqrt(np.maximum(variances, _MIN_DEVIATION**2))
         return cls(labels, axes, x @ axes, means @ axes)
 
     @classmethod
-    def settled(cls, x: Floats, labels: Ints) -> Self:
-        """Move days to their nearest centre, and measure again, until none moves."""
-        for _ in range(_MOST_PASSES):
+    def refined(cls, x: Floats, labels: Ints) -> Self:
+        """Move days to their nearest centre and re-estimate the covariance, until none moves."""
+        for _ in range(_MAX_PASSES):
             groups = cls.of(x, labels)
             labels = squared_distances(groups.points, groups.centres).argmin(axis=1)
             if np.array_equal(labels, groups.labels):
@@ -79,65 +93,75 @@ class Separation:
 
     @cached_property
     def gaps(self) -> Floats:
-        """Standard deviations between each two centres; infinite from a group to itself.
+        """The distance between each two centres in standard deviations; the diagonal is infinite.
 
-        The spread is the two groups' own along the line between them, or all groups' if wider.
-        What chance adds to a gap is taken off; that is much only when the days are few.
+        The standard deviation is that of the two clusters along the line between their centres, or
+        the pooled one if that is larger. The distance is corrected for its upward bias from
+        sampling error, which is large only when the days are few.
         """
         squares = squared_distances(self.centres, self.centres)
-        along = self.offsets @ self.centres.T
+        along = self.residuals @ self.centres.T
         along -= along[np.arange(len(along)), self.labels, None]
-        own = group_means(along**2, self.labels) / np.maximum(squares, 1e-12)
-        chance = self.points.shape[1] * np.add.outer(1 / self.sizes, 1 / self.sizes)
-        gaps = np.sqrt(np.maximum(squares / np.maximum((own + own.T) / 2, 1) - chance, 0))
-        gaps /= 1 + _FEW_DAYS / len(self.labels)
+        variances = group_means(along**2, self.labels) / np.maximum(squares, 1e-12)
+        sampling_bias = self.points.shape[1] * np.add.outer(1 / self.sizes, 1 / self.sizes)
+        pair_variances = np.maximum((variances + variances.T) / 2, 1)
+        gaps = np.sqrt(np.maximum(squares / pair_variances - sampling_bias, 0))
+        gaps /= 1 + _SMALL_SAMPLE_BIAS / len(self.labels)
         np.fill_diagonal(gaps, np.inf)
         return np.asarray(gaps)
 
     @cached_property
-    def offsets(self) -> Floats:
-        """Each day's point less its group's centre."""
+    def residuals(self) -> Floats:
+        """Each day's point less its cluster's centre."""
         return np.asarray(self.points - self.centres[self.labels])
 
     @property
-    def hides_two(self) -> bool:
-        """Whether some group can be cut in two that lie nearly as far apart as distinct ones."""
+    def has_bimodal_group(self) -> bool:
+        """Whether some cluster has two halves that lie nearly as far apart as distinct clusters.
+
+        Each is split along its first principal axis, where the between-group sum of squares is
+        greatest (Otsu's method).
+        """
         for label in np.flatnonzero(self.sizes >= _DAYS_PER_AXIS):
-            own = self.offsets[self.labels == label]
-            along = np.sort(own @ np.linalg.eigh(own.T @ own)[1][:, -1])
+            residuals = self.residuals[self.labels == label]
+            along = np.sort(residuals @ np.linalg.eigh(residuals.T @ residuals)[1][:, -1])
             below = np.arange(1, len(along))
             between = along.cumsum()[:-1] ** 2 * len(along) / (below * below[::-1])
             cut = between.argmax()
             within = max(along @ along - between[cut], 1e-9) / (len(along) - 2)
             gap = (along[cut + 1 :].mean() - along[: cut + 1].mean()) / max(
-                within**0.5, _LEAST_OWN_SPREAD
+                within**0.5, _MIN_HALF_DEVIATION
             )
-            if gap > _HIDDEN_GAP and min(cut + 1, len(along) - cut - 1) >= _FEW_DAYS:
+            if gap > _BIMODAL_GAP and min(cut + 1, len(along) - cut - 1) >= _MIN_HALF_DAYS:
                 return True
         return False
 
-    def drift(self, dates: Dates) -> Drift:
-        """On how many axes a day's offset from its centre lasts, for a day or for a week."""
-        return max((self._drift_over(lag, dates) for lag in (1, 7)), key=lambda drift: drift.value)
+    def autocorrelation(self, dates: Dates) -> Autocorrelation:
+        """How widely the residuals are autocorrelated, at a lag of one day or of one week."""
+        at_lags = (self._autocorrelation_at(lag, dates) for lag in (1, 7))
+        return max(at_lags, key=lambda found: found.value)
 
-    def _drift_over(self, lag: int, dates: Dates) -> Drift:
+    def _autocorrelation_at(self, lag: int, dates: Dates) -> Autocorrelation:
         later = np.minimum(np.searchsorted(dates, dates + lag), len(dates) - 1)
         paired = (dates[later] == dates + lag) & (self.labels[later] == self.labels)
-        now, then = self.offsets[paired], self.offsets[later[paired]]
+        now, then = self.residuals[paired], self.residuals[later[paired]]
         if not now.size:
-            return Drift.NONE
+            return Autocorrelation.NONE
         variances = np.maximum((now**2 + then**2).mean(axis=0) / 2, 1)
         correlations = np.sort((now * then).mean(axis=0) / variances)
-        error = len(now) ** -0.5
-        median_error = error * (2 / len(correlations)) ** 0.5
-        if correlations[len(correlations) // 2] > max(_LEAST_DRIFT, _SURE * median_error):
-            return Drift.BROAD
-        return Drift.NARROW if correlations[-1] > max(_LEAST_DRIFT, _SURE * error) else Drift.NONE
+        standard_error = len(now) ** -0.5
+        median_error = standard_error * (2 / len(correlations)) ** 0.5
+        median, highest = correlations[len(correlations) // 2], correlations[-1]
+        if median > max(_MIN_CORRELATION, _MIN_Z_SCORE * median_error):
+            return Autocorrelation.BROAD
+        if highest > max(_MIN_CORRELATION, _MIN_Z_SCORE * standard_error):
+            return Autocorrelation.NARROW
+        return Autocorrelation.NONE
 
 
-def main_axes(x: Floats) -> Floats:
-    """The leading principal axes, as many as the rows can support: shape (columns, axes)."""
-    count = min(_MOST_AXES, max(len(x) // _DAYS_PER_AXIS, 1))
+def principal_axes(x: Floats) -> Floats:
+    """The leading principal axes, shape (columns, axes): one for every 15 rows, from 1 to 8."""
+    count = min(_MAX_AXES, max(len(x) // _DAYS_PER_AXIS, 1))
     centred = x - x.mean(axis=0)
     return np.asarray(np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count])
 
@@ -149,6 +173,7 @@ def group_means(x: Floats, labels: Ints) -> Floats:
 
 
 def group_sums(x: Floats, labels: Ints, count: int) -> Floats:
+    """The sum of the rows of `x` in each of `count` groups: shape (count, columns)."""
     if count <= _FEW_GROUPS:
         return np.asarray((labels == np.arange(count)[:, None]).astype(float) @ x)
     places = labels[:, None] * x.shape[1] + np.arange(x.shape[1])
@@ -157,17 +182,18 @@ def group_sums(x: Floats, labels: Ints, count: int) -> Floats:
 
 
 def whitening(noise: Floats, *, ridge: float) -> Floats:
-    """Axes on which these rows of noise have a spread of about 1.
+    """A regularised whitening matrix: axes on which the rows of `noise` have a variance of about 1.
 
-    `ridge` times their mean variance is added on each, since a year cannot measure them all.
+    `ridge` times the mean variance is added on every axis, because a year of days is too few to
+    estimate the whole covariance matrix.
     """
     variances, vectors = np.linalg.eigh(noise.T @ noise / max(len(noise), 1))
     widened = variances + ridge * variances.mean()
-    return np.asarray(vectors / np.sqrt(np.maximum(widened, _LEAST_SPREAD**2)))
+    return np.asarray(vectors / np.sqrt(np.maximum(widened, _MIN_DEVIATION**2)))
 
 
 def squared_distances(a: Floats, b: Floats) -> Floats:
-    """From each row of `a` to each row of `b`."""
+    """The squared Euclidean distance from each row of `a` to each row of `b`."""
     squares = a @ (-2 * b.T)
     squares += np.vecdot(a, a)[:, None]
     squares += np.vecdot(b, b)

@@ -1,1 +1,1 @@
-"""Unusual days: those that were not as the calendar expected, and why."""
+"""Outlier detection: the days whose traffic was not as expected, and the likely cause."""

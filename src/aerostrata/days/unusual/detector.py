@@ -1,4 +1,9 @@
-"""The one detector of unusual days."""
+"""The detector of unusual days, which every analysis shares.
+
+Each day is compared with the running median of its weekday in the surrounding weeks. Robust tests
+on its total, its hourly profile, its balance of arrivals and departures, and its cancellations and
+delay decide whether it is an outlier. The tests that it fails suggest the cause.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,49 +15,59 @@ from numpy.typing import NDArray
 from aerostrata.core.arrays import Dates, Flags, Floats, Ints
 from aerostrata.days.counts import BOTH, DayCounts
 from aerostrata.days.dates import WEEK, weekdays_of
-from aerostrata.days.types.kinds import Kinds, free_kinds
-from aerostrata.days.unusual.evidence import DayEvidence
-from aerostrata.days.unusual.expected import Around
+from aerostrata.days.types.non_calendar import NonCalendarTypes, find_non_calendar_types
+from aerostrata.days.unusual.level_shifts import in_lasting_loss
+from aerostrata.days.unusual.observations import DayObservations
+from aerostrata.days.unusual.running_window import RunningWindow
 
-# The reach of running medians: weeks for a day's expectation, days for the size of usual misses.
-_WEEKS, _SEASON = 3, 28
-# A loss of more days than this is no storm or strike.
-_RUN = 5
-# A loss of this share is unusual anywhere. A smaller change must stand out from the usual misses.
-_LOST, _CHANGED, _DEVIATIONS = 0.2, 0.1, 4.5
-# Weeks within this share of each other are on one level.
-_HELD = 0.18
-# Times the square root of a count: what chance alone can take from a small airport's day.
-_CHANCE = 2.5
-_CANCELLED, _FEWEST_CANCELLED = 0.145, 3
-_LATE_MINUTES = 60
-# An excess of one direction, as a share of the day and against the usual excess.
-_UNBALANCED, _TIMES_USUAL = 0.15, 10
-# Times the usual squared miss of a day's hours.
-_ATYPICAL, _RESHAPED = 2.5, 9.0
-# An hour that should have this many movements is never empty by chance.
+# A day's expected counts are the median of its weekday over this many weeks on either side.
+_WINDOW_WEEKS = 3
+# The usual size of a residual is its median over this many days on either side.
+_WINDOW_DAYS = 28
+# Losing this share of the expected total is unusual however variable the airport's days are.
+_LARGE_LOSS = 0.2
+# A smaller loss must be this share of the total, and this many robust standard deviations.
+_MIN_CHANGE, _DEVIATIONS = 0.1, 4.5
+# Weeks whose totals are within this share of each other are at the same level.
+_LEVEL_TOLERANCE = 0.18
+# A change within this many standard deviations of a Poisson count may be chance.
+_POISSON_DEVIATIONS = 2.5
+# A day is disrupted if this share and number of its flights are cancelled, or if its mean delay is
+# this far above the usual.
+_CANCELLED_SHARE, _MIN_CANCELLED, _DELAY_MINUTES = 0.145, 3, 60
+# Arrivals and departures are unbalanced if they differ by this share of the day's total, and by
+# this many times their usual difference.
+_IMBALANCE_SHARE, _IMBALANCE_RATIO = 0.15, 10
+# At these multiples of the usual squared error of the hourly profile, a day is excluded from
+# fitting, and is reported as unusual.
+_EXCLUDED_ERROR_RATIO, _UNUSUAL_ERROR_RATIO = 2.5, 9.0
+# An hour that is expected to have this many movements is never empty by chance.
 _BUSY_HOUR = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class UnusualDays:
-    """A verdict on each whole day.
+    """The detector's result for each whole day.
+
+    `excluded_from_fit` and `distorted` rest on the counts and not on delays or cancellations, so
+    that hourly counts give the same types as the flight records behind them.
 
     Attributes:
         cause: "holiday", "disruption", "data" or "other"; empty on an ordinary day.
-        expected: Shape (days, directions, 24 or 1): what an ordinary day would have had.
-        atypical: The days whose counts are too odd to learn a timetable from.
-        spoilt: Those whose counts a sudden loss or a fault has made no guide to their timetable.
-            Both go by counts alone, so hourly counts give the same types as their flights.
-        kinds: The kinds of day that recur off the calendar, and so are not unusual.
+        expected: The counts of an ordinary day on that date, shape (days, directions, 24 or 1).
+        excluded_from_fit: The days whose counts are too far from those expected to fit types on.
+        distorted: The days whose counts no longer show their timetable, because of a sudden loss of
+            traffic or a fault in the data.
+        non_calendar: The types that recur independently of the calendar. Their days are compared
+            with each other and not with their weekday.
     """
 
     dates: Dates
     cause: NDArray[np.str_]
     expected: Floats
-    atypical: Flags
-    spoilt: Flags
-    kinds: Kinds
+    excluded_from_fit: Flags
+    distorted: Flags
+    non_calendar: NonCalendarTypes
 
     @property
     def unusual(self) -> Flags:
@@ -70,191 +85,222 @@ class UnusualDays:
 
 
 def unusual_days(
-    evidence: DayEvidence,
+    observations: DayObservations,
     *,
     hindsight: bool = True,
     expected: Floats | None = None,
-    kinds: Kinds | None = None,
+    non_calendar: NonCalendarTypes | None = None,
 ) -> UnusualDays:
-    """Judge each day against the same weekday in the weeks around it, and find the cause.
+    """Compare each day with its weekday in the surrounding weeks, and give each outlier a cause.
 
     Args:
-        hindsight: False judges every day on the days before it alone, as a backtest needs.
-        expected: What to judge by in place of those weeks, for days too few to judge each other.
-        kinds: Those that a model knows. Otherwise they are looked for in these days.
+        hindsight: If False, each day is compared with earlier days only, as a backtest needs.
+        expected: Counts to compare with instead, when the days are too few to give medians.
+        non_calendar: The days' non-calendar types, if a model gives them. By default they are
+            sought in these days.
     """
-    days = evidence.days
-    if kinds is None:
-        looked_for = hindsight and expected is None
-        kinds = free_kinds(days) if looked_for else Kinds(np.zeros(len(days), np.int64))
-    around, own = Around(hindsight), expected is None
+    days = observations.days
+    window, from_these_days = RunningWindow(hindsight), expected is None
+    if non_calendar is None and hindsight and from_these_days:
+        non_calendar = find_non_calendar_types(days)
+    elif non_calendar is None:
+        non_calendar = NonCalendarTypes(np.zeros(len(days), np.int64))
     if expected is None:
-        series = np.where(kinds.labels > 0, WEEK + kinds.labels, weekdays_of(days.dates))
-        expected = _expected(days, series, around)
-    signs = _Signs(evidence, expected, around)
-    changed = signs.short | signs.over
-    holiday = (changed & (evidence.holiday != "") & ~signs.collapsed) | (
-        (changed | signs.reshaped) & evidence.day_off
-    )
-    faulty = signs.unbalanced | (signs.holed & ~evidence.day_off)
-    sudden, odd = signs.short & ~signs.lasting, (changed | signs.reshaped) & ~signs.settled
-    disrupted = signs.disrupted | (signs.unbalanced & signs.evacuated)
-    holds = [disrupted, faulty, holiday, sudden & ~signs.planned, odd]
-    cause = np.select(holds, ["disruption", "data", "holiday", "disruption", "other"], "")
-    atypical = faulty | holiday | odd | (signs.hours_miss > _ATYPICAL)
-    spoilt = faulty | (sudden & ~holiday)
-    if own and (atypical | (cause != "")).all():
-        # Where no day is ordinary, there is nothing to be unusual against.
-        cause, atypical = np.full(len(days), ""), np.zeros(len(days), bool)
-    return UnusualDays(days.dates, cause, expected, atypical, spoilt & (cause != ""), kinds)
+        # Each weekday is a series of its own, and so is each non-calendar type.
+        labels = non_calendar.labels
+        series = np.where(labels > 0, WEEK + labels, weekdays_of(days.dates))
+        expected = _expected_counts(days, series, window)
+    tests = _Tests(observations, expected, window)
+    total_differs = tests.low | tests.high
+    differs = total_differs | tests.unusual_profile
+    near_holiday = total_differs & (observations.holiday != "") & ~tests.collapsed
+    holiday = near_holiday | (differs & observations.day_off)
+    faulty = tests.unbalanced | (tests.has_empty_hours & ~observations.day_off)
+    sudden_loss, other = tests.low & ~tests.lasting_loss, differs & ~tests.new_level
+    disrupted = tests.disrupted | (tests.unbalanced & tests.evacuated)
+    # The first condition that holds gives the cause.
+    conditions = [disrupted, faulty, holiday, sudden_loss & ~tests.planned_loss, other]
+    cause = np.select(conditions, ["disruption", "data", "holiday", "disruption", "other"], "")
+    excluded_from_fit = faulty | holiday | other | (tests.profile_error > _EXCLUDED_ERROR_RATIO)
+    distorted = faulty | (sudden_loss & ~holiday)
+    if from_these_days and (excluded_from_fit | (cause != "")).all():
+        # If no day is ordinary there is no norm to compare with, so none is called unusual.
+        cause, excluded_from_fit = np.full(len(days), ""), np.zeros(len(days), bool)
+    distorted &= cause != ""
+    return UnusualDays(days.dates, cause, expected, excluded_from_fit, distorted, non_calendar)
 
 
-def _expected(days: DayCounts, series: Ints, around: Around) -> Floats:
-    """The median hours, scaled to the median total: at a small airport they fall short of it."""
+def _expected_counts(days: DayCounts, series: Ints, window: RunningWindow) -> Floats:
+    """Each hour's running median within each series, scaled to the total's running median.
+
+    The scaling matters at a small airport, where most hours have a median of 0.
+    """
     own = days.totals.astype(np.float32)
-    weeks = around.sorted(days.totals, _WEEKS, series)
-    low, below, median, above, high = weeks[:, _WEEKS - 2 : _WEEKS + 3].T
-    # A day in the midst of a steep fall is its own median. One on a level that holds is rightly so.
-    held = np.minimum(median - low, high - median) <= _HELD * median
-    others = np.where(own < median, median, below) + np.where(own > median, median, above)
-    totals = np.where(held, median, others / 2)
-    hours = around.median(days.counts, _WEEKS, series) + 0.02 * (totals > 0)[:, None, None]
+    weeks = window.sorted(days.totals, _WINDOW_WEEKS, series)
+    low, below, median, above, high = weeks[:, _WINDOW_WEEKS - 2 : _WINDOW_WEEKS + 3].T
+    # During a steep rise or fall a day is the median of its own window, and so could never be an
+    # outlier. So unless the level holds for two weeks on one side, the day itself is left out.
+    level_holds = np.minimum(median - low, high - median) <= _LEVEL_TOLERANCE * median
+    middle_two = np.where(own < median, median, below) + np.where(own > median, median, above)
+    totals = np.where(level_holds, median, middle_two / 2)
+    # The small constant gives a day whose hourly medians are all 0 something to scale.
+    hours = window.median(days.counts, _WINDOW_WEEKS, series) + 0.02 * (totals > 0)[:, None, None]
     return np.asarray(hours * (totals / np.maximum(hours.sum(axis=(1, 2)), 1e-9))[:, None, None])
 
 
 @dataclass(frozen=True, eq=False)
-class _Signs:
-    """The ways in which each day may differ from what was expected of it."""
+class _Tests:
+    """The outlier tests and their statistics. Each property has one value for each day."""
 
-    evidence: DayEvidence
+    observations: DayObservations
     expected: Floats
-    around: Around
+    window: RunningWindow
 
     @cached_property
-    def usual(self) -> Floats:
+    def expected_totals(self) -> Floats:
         return np.asarray(self.expected.sum(axis=(1, 2)))
 
     @cached_property
     def change(self) -> Floats:
-        """In the day's total, as a share."""
-        return np.asarray((self.evidence.days.totals - self.usual) / np.maximum(self.usual, 1))
+        """The relative residual of the daily total: -0.2 is 20% fewer movements than expected."""
+        residuals = self.observations.days.totals - self.expected_totals
+        return np.asarray(residuals / np.maximum(self.expected_totals, 1))
 
     @cached_property
-    def scatter(self) -> Floats:
-        """The standard deviation of `change` at that time of year.
+    def change_deviation(self) -> Floats:
+        """A robust standard deviation of `change`, from its running median absolute deviation.
 
-        Some days are their own median, which makes the median miss half a deviation.
+        The factor is 2 and not the usual 1.48, because some days are their own median and have a
+        residual of exactly 0.
         """
-        return 2 * self.around.median(np.abs(self.change), _SEASON)
+        return 2 * self.window.median(np.abs(self.change), _WINDOW_DAYS)
 
     @cached_property
-    def real(self) -> Flags:
-        """Beyond chance, which matters only at a small airport."""
-        counting = _CHANCE * np.sqrt(np.maximum(1 + self.change, 1) / (self.usual + 1))
-        chance = np.minimum(counting, _DEVIATIONS * self.scatter)
-        return np.asarray(np.abs(self.change) > np.maximum(chance, 4 / (self.usual + 1)))
+    def beyond_chance(self) -> Flags:
+        """Whether the change exceeds four movements, and either Poisson noise or usual scatter.
+
+        Only at a small airport does this rule out any day.
+        """
+        size = self.expected_totals + 1
+        poisson = _POISSON_DEVIATIONS * np.sqrt(np.maximum(1 + self.change, 1) / size)
+        chance = np.minimum(poisson, _DEVIATIONS * self.change_deviation)
+        return np.asarray(np.abs(self.change) > np.maximum(chance, 4 / size))
 
     @cached_property
-    def marked(self) -> Flags:
-        """Far from the usual misses, and no part of a shift that the whole week shares."""
-        own = np.abs(self.change - self.around.median(self.change, 3))
-        own = np.where(self.evidence.holiday != "", np.inf, own)
-        least = np.maximum(_CHANGED, _DEVIATIONS * self.scatter)
-        return np.asarray(np.minimum(np.abs(self.change), own) > least)
+    def stands_out(self) -> Flags:
+        """Whether the change is an outlier, in itself and against three days on either side.
+
+        The second test ignores a shift that the whole week shares. It is waived around holidays.
+        """
+        against_week = np.abs(self.change - self.window.median(self.change, 3))
+        against_week = np.where(self.observations.holiday != "", np.inf, against_week)
+        threshold = np.maximum(_MIN_CHANGE, _DEVIATIONS * self.change_deviation)
+        return np.asarray(np.minimum(np.abs(self.change), against_week) > threshold)
 
     @cached_property
-    def short(self) -> Flags:
-        return self.real & ((self.change < -_LOST) | (self.marked & (self.change < 0)))
+    def low(self) -> Flags:
+        """Whether the total is unusually low."""
+        fell = (self.change < -_LARGE_LOSS) | (self.stands_out & (self.change < 0))
+        return self.beyond_chance & fell
 
     @cached_property
-    def over(self) -> Flags:
-        return self.real & self.marked & (self.change > 2 * _CHANGED)
+    def high(self) -> Flags:
+        """Whether the total is unusually high."""
+        return self.beyond_chance & self.stands_out & (self.change > 2 * _MIN_CHANGE)
 
     @property
     def collapsed(self) -> Flags:
-        """Down by more than any day merely near a holiday is."""
+        """Whether the total fell by more than being near a holiday could explain."""
         return self.change < -0.6
 
     @cached_property
-    def lasting(self) -> Flags:
-        """In a long run of losses."""
-        mostly = self.around.median(self.short.astype(float), _RUN) > 0
-        return mostly & (len(mostly) > _RUN)
+    def lasting_loss(self) -> Flags:
+        return in_lasting_loss(self.low, self.window)
 
     @property
-    def settled(self) -> Flags:
-        """In a lasting change that the data ends in: a new level, for all that is known."""
-        if not self.around.hindsight:
-            return self.lasting
-        return np.asarray(np.logical_and.accumulate(self.lasting[::-1])[::-1])
+    def new_level(self) -> Flags:
+        """Whether the day is in a lasting loss that the data ends in, which may be a new norm."""
+        if not self.window.hindsight:
+            return self.lasting_loss
+        return np.asarray(np.logical_and.accumulate(self.lasting_loss[::-1])[::-1])
 
     @property
     def disrupted(self) -> Flags:
-        """Many more cancellations, or far longer delays, than the airport usually has."""
-        evidence = self.evidence
-        if np.isnan(evidence.flights).all():
-            return np.zeros(len(self.usual), bool)
-        share = np.nan_to_num(evidence.cancelled / np.maximum(evidence.flights, 1))
-        delay = np.nan_to_num(evidence.delay)
-        usual_share, usual_delay = self.around.median(np.column_stack([share, delay]), _SEASON).T
-        cancelled = share >= np.maximum(_CANCELLED, usual_share + 0.1)
-        late = (delay > _LATE_MINUTES + np.maximum(usual_delay, 0)) & (evidence.flights >= 20)
-        return np.asarray(cancelled & (evidence.cancelled >= _FEWEST_CANCELLED) | late)
+        """Whether there were many more cancellations, or far longer delays, than usual."""
+        observations = self.observations
+        if np.isnan(observations.flights).all():
+            return np.zeros(len(self.expected_totals), bool)
+        share = np.nan_to_num(observations.cancelled / np.maximum(observations.flights, 1))
+        delay = np.nan_to_num(observations.delay)
+        usual = self.window.median(np.column_stack([share, delay]), _WINDOW_DAYS)
+        usual_share, usual_delay = usual.T
+        cancelled = share >= np.maximum(_CANCELLED_SHARE, usual_share + 0.1)
+        late = (delay > _DELAY_MINUTES + np.maximum(usual_delay, 0)) & (observations.flights >= 20)
+        return np.asarray(cancelled & (observations.cancelled >= _MIN_CANCELLED) | late)
 
     @property
-    def planned(self) -> Flags:
-        """Known cancellations account for little of the loss, so the schedule was thin."""
-        return np.asarray(3 * self.evidence.cancelled < -self.change * self.usual)
+    def planned_loss(self) -> Flags:
+        """Whether cancellations explain under a third of the loss: fewer flights were planned.
+
+        False where cancellations are unknown.
+        """
+        return np.asarray(3 * self.observations.cancelled < -self.change * self.expected_totals)
 
     @cached_property
-    def stayed(self) -> Floats:
-        """Arrivals less departures, beyond the usual. 0 where the data lacks either."""
-        days = self.evidence.days
+    def net_arrivals(self) -> Floats:
+        """Arrivals less departures, beyond the usual difference. 0 without both directions."""
+        days = self.observations.days
         if days.directions != BOTH:
             return np.zeros(len(days))
-        usual_share = self.expected.sum(axis=2) @ [1, -1] / np.maximum(self.usual, 1)
+        usual_share = self.expected.sum(axis=2) @ [1, -1] / np.maximum(self.expected_totals, 1)
         return np.asarray(days.counts.sum(axis=2) @ [1, -1] - usual_share * days.totals)
 
     @property
     def evacuated(self) -> Flags:
-        """A thin day that emptied the airport, as before a typhoon: most aircraft then return."""
-        returned = np.append(self.stayed[1:], 0) * self.around.hindsight
-        return np.asarray(self.short & (self.stayed < 0) & (2 * returned > -self.stayed))
+        """Whether aircraft left on a low day and most came back the next, as for a typhoon."""
+        if not self.window.hindsight:
+            return np.zeros(len(self.change), bool)
+        returned = np.append(self.net_arrivals[1:], 0)
+        return np.asarray(self.low & (self.net_arrivals < 0) & (2 * returned > -self.net_arrivals))
 
     @cached_property
     def unbalanced(self) -> Flags:
-        """Far more of one direction than the other. Aircraft that land must leave again."""
-        excess = np.abs(self.stayed)
-        size = np.maximum(self.usual, self.evidence.days.totals) + 1
-        least = np.maximum(_UNBALANCED * size, _DEVIATIONS * np.sqrt(size / 2))
-        return np.asarray(
-            excess > np.maximum(least, _TIMES_USUAL * self.around.median(excess, _SEASON))
-        )
+        """Whether one direction far exceeds the other, which suggests missing records."""
+        excess = np.abs(self.net_arrivals)
+        size = np.maximum(self.expected_totals, self.observations.days.totals) + 1
+        threshold = np.maximum(_IMBALANCE_SHARE * size, _DEVIATIONS * np.sqrt(size / 2))
+        usual = self.window.median(excess, _WINDOW_DAYS)
+        return np.asarray(excess > np.maximum(threshold, _IMBALANCE_RATIO * usual))
 
     @property
-    def holed(self) -> Flags:
-        """Busy hours with nothing at all, in a day whose other hours were as ever.
+    def has_empty_hours(self) -> Flags:
+        """Whether busy hours are empty on an otherwise normal day, which suggests lost records.
 
-        A real stop thins the hours before it, or is made up for after it.
+        A real closure would also reduce the hours before it, or be followed by a rush.
         """
-        had, due = self.evidence.days.counts.sum(axis=1), self.expected.sum(axis=1)
-        hole = (had == 0) & (due >= _BUSY_HOUR)
-        rest_had, rest_due = ((hours * ~hole).sum(axis=1) for hours in (had, due))
-        as_ever = np.abs(rest_had - rest_due) < _CHANGED * rest_due
-        return np.asarray(as_ever & ((due * hole).sum(axis=1) > _CHANGED * self.usual))
+        actual, expected = self.observations.days.counts.sum(axis=1), self.expected.sum(axis=1)
+        empty = (actual == 0) & (expected >= _BUSY_HOUR)
+        rest_actual, rest_expected = ((hours * ~empty).sum(axis=1) for hours in (actual, expected))
+        rest_is_normal = np.abs(rest_actual - rest_expected) < _MIN_CHANGE * rest_expected
+        missing = (expected * empty).sum(axis=1)
+        return np.asarray(rest_is_normal & (missing > _MIN_CHANGE * self.expected_totals))
 
     @cached_property
-    def hours_miss(self) -> Floats:
-        """How far the hours lie from those expected, or if nearer from those of the days beside,
-        in squares and against the usual miss."""
-        days = self.evidence.days
+    def profile_error(self) -> Floats:
+        """The squared error of the square roots of the hourly counts, over its running median.
+
+        The profile is compared with the expected one and with the median of the five days centred
+        on it, and the smaller error counts. 0 for daily totals.
+        """
+        days = self.observations.days
         if not days.hourly:
             return np.zeros(len(days))
         roots = np.sqrt(days.counts + 2)
-        likes = np.sqrt(self.expected + 2), self.around.median(roots, 2)
-        miss = np.minimum(*(((roots - like) ** 2).sum(axis=(1, 2)) for like in likes))
-        return np.asarray(miss / np.maximum(self.around.median(miss, _SEASON), 1))
+        references = np.sqrt(self.expected + 2), self.window.median(roots, 2)
+        errors = [((roots - reference) ** 2).sum(axis=(1, 2)) for reference in references]
+        error = np.minimum(*errors)
+        return np.asarray(error / np.maximum(self.window.median(error, _WINDOW_DAYS), 1))
 
     @property
-    def reshaped(self) -> Flags:
-        return self.hours_miss > _RESHAPED
+    def unusual_profile(self) -> Flags:
+        return self.profile_error > _UNUSUAL_ERROR_RATIO

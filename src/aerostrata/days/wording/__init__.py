@@ -1,1 +1,1 @@
-"""Types and unusual days in a planner's words."""
+"""Names and descriptions of day types and unusual days, in a planner's words."""

@@ -1,4 +1,4 @@
-"""Where in the week and the year a type's days fall."""
+"""Phrases for the weekdays and the dates on which a type occurs."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -8,18 +8,21 @@ import numpy as np
 from aerostrata.core.arrays import Dates, Flags, Ints
 from aerostrata.core.words import MONTHS, WEEKDAYS, listed
 from aerostrata.days.dates import WEEK, months_of, weekdays_of, years_of
-from aerostrata.days.model.timetable import Timetable
+from aerostrata.days.model.type_calendar import TypeCalendar
 
-_FEWEST_DAYS = 4
+_MIN_DAYS = 4
 # Each set of weekdays, with the share of a type's days that must fall in it. Five days in seven
 # are weekdays anyway, so that one needs more.
 _WEEK_PARTS = {f"{name}s": ([day], 0.8) for day, name in enumerate(WEEKDAYS)}
 _WEEK_PARTS |= {"weekends": ([5, 6], 0.8), "weekdays": ([0, 1, 2, 3, 4], 0.97)}
+# A type is "mostly" in the months or years that hold this share of its days, provided that they are
+# no more than the next share of all days.
 _MOSTLY = 0.8
-_AT_MOST_OF_SPAN = 0.6
-# A type is absent if it goes this many days unseen, and longer than chance would explain.
-_ABSENT_DAYS, _TIMES_ITS_SPACING = 56, 8
-_MOST_SPELLS = 4
+_MAX_SHARE_OF_SPAN = 0.6
+# A type's dates are split into ranges wherever it is absent for this many days, and for this many
+# times the median interval between its days.
+_ABSENT_DAYS, _ABSENT_SPACINGS = 56, 8
+_MAX_RANGES = 4
 
 
 def week_words(weekdays: Sequence[int], *, brief: bool = False) -> str:
@@ -40,22 +43,29 @@ def week_words(weekdays: Sequence[int], *, brief: bool = False) -> str:
     return listed(f"{WEEKDAYS[day]}s" for day in (days[::-1] if days == [0, 6] else days))
 
 
-def timetable_words(timetable: Timetable, label: int) -> str:
+def calendar_words(type_calendar: TypeCalendar, label: int) -> str:
     """Such as "Saturdays, 1 January to 25 March and 29 October to 31 December"."""
-    spells: dict[str, list[tuple[date, date]]] = {}
+    ranges: dict[str, list[tuple[date, date]]] = {}
     before = None
-    for start, end, week in zip(timetable.starts, timetable.ends, timetable.grid, strict=True):
+    for start, end, week in zip(
+        type_calendar.starts, type_calendar.ends, type_calendar.grid, strict=True
+    ):
         days = np.flatnonzero(week == label).tolist()
         if days:
-            own = spells.setdefault("every day" if len(days) == WEEK else week_words(days), [])
-            own.append((own.pop()[0] if days == before else start.item(), end.item()))
+            own = ranges.setdefault("every day" if len(days) == WEEK else week_words(days), [])
+            # The same weekdays as in the period before extend that period's range.
+            first = own.pop()[0] if days == before else start.item()
+            own.append((first, end.item()))
         before = days
-    span = timetable.starts[0].item(), timetable.ends[-1].item()
-    return "; ".join(f"{days}, {_spell_words(own, span)}" for days, own in spells.items())
+    span = type_calendar.starts[0].item(), type_calendar.ends[-1].item()
+    return "; ".join(f"{days}, {_date_range_words(own, span)}" for days, own in ranges.items())
 
 
-def scattered_words(dates: Dates, members: Flags) -> str:
-    """For a type that no timetable gives: "mostly weekends, June to September", or its spells."""
+def non_calendar_words(dates: Dates, members: Flags) -> str:
+    """Describe a type that the calendar does not predict, as "mostly weekends, June to July".
+
+    If it keeps to no months or years, the ranges of dates in which it occurs are listed.
+    """
     years = years_of(dates)
     names = [str(year) for year in range(years[0], years[-1] + 1)]
     weekdays = usual_weekdays(dates, members)
@@ -66,45 +76,52 @@ def scattered_words(dates: Dates, members: Flags) -> str:
     if any(runs):
         return f"mostly {', '.join(filter(None, [weekdays, *runs]))}"
     rows = np.flatnonzero(members)
-    absent = max(_ABSENT_DAYS, _TIMES_ITS_SPACING * float(np.median(np.diff(rows, prepend=-1))))
-    spells = np.split(rows, 1 + np.flatnonzero(np.diff(rows) > absent))
-    if len(spells) == 1 and max(rows[0], len(dates) - rows[-1]) <= absent:
+    absent = max(_ABSENT_DAYS, _ABSENT_SPACINGS * float(np.median(np.diff(rows, prepend=-1))))
+    ranges = np.split(rows, 1 + np.flatnonzero(np.diff(rows) > absent))
+    if len(ranges) == 1 and max(rows[0], len(dates) - rows[-1]) <= absent:
         return f"mostly {weekdays}" if weekdays else "throughout"
-    dated = [(dates[spell[0]].item(), dates[spell[-1]].item()) for spell in spells]
+    dated = [(dates[run[0]].item(), dates[run[-1]].item()) for run in ranges]
     span = dates[0].item(), dates[-1].item()
-    return f"{f'mostly {weekdays}' if weekdays else 'some days'}, {_spell_words(dated, span)}"
+    return f"{f'mostly {weekdays}' if weekdays else 'some days'}, {_date_range_words(dated, span)}"
 
 
 def usual_weekdays(dates: Dates, members: Flags) -> str | None:
-    """ "Saturdays", "weekends" or "weekdays", if the members keep to them as chance would not."""
+    """A word such as "Saturdays" or "weekends", if the members favour those days beyond chance."""
     weekdays = weekdays_of(dates)
     own, every = (np.bincount(w, minlength=WEEK).tolist() for w in (weekdays[members], weekdays))
     for words, (days, needed) in _WEEK_PARTS.items():
         inside, chance = sum(own[d] for d in days), sum(every[d] for d in days) / len(dates)
-        if inside >= max(needed * sum(own), _FEWEST_DAYS) and chance**inside < 0.01:
+        if inside >= max(needed * sum(own), _MIN_DAYS) and chance**inside < 0.01:
             return words
     return None
 
 
-def _spell_words(spells: Sequence[tuple[date, date]], span: tuple[date, date]) -> str:
-    if list(spells) == [span]:
+def _date_range_words(ranges: Sequence[tuple[date, date]], span: tuple[date, date]) -> str:
+    if list(ranges) == [span]:
         return "throughout"
     years = span[0].year != span[1].year
 
     def day(one: date, *, year: bool) -> str:
-        return f"{one.day} {MONTHS[one.month - 1]}" + f" {one.year}" * year
+        text = f"{one.day} {MONTHS[one.month - 1]}"
+        return f"{text} {one.year}" if year else text
 
-    words = [
-        f"{day(a, year=a.year != b.year)} to " * (a != b) + day(b, year=years) for a, b in spells
-    ]
-    if len(words) > _MOST_SPELLS:
-        first, last = day(spells[0][0], year=years), day(spells[-1][1], year=years)
+    def date_range(first: date, last: date) -> str:
+        if first == last:
+            return day(last, year=years)
+        return f"{day(first, year=first.year != last.year)} to {day(last, year=years)}"
+
+    words = [date_range(first, last) for first, last in ranges]
+    if len(words) > _MAX_RANGES:
+        first, last = day(ranges[0][0], year=years), day(ranges[-1][1], year=years)
         return f"in {len(words)} spells between {first} and {last}"
     return listed(words)
 
 
 def _run_words(of_day: Ints, members: Flags, names: Sequence[str], *, circular: bool) -> str | None:
-    """The shortest run of months or years that holds most members, if it is a part of the span."""
+    """Name the shortest run of months or years that holds most of the members.
+
+    None if that run is too much of the whole span to be worth naming.
+    """
     count = len(names)
     own, every = (np.bincount(periods, minlength=count) for periods in (of_day[members], of_day))
     for length in range(1, count):
@@ -112,7 +129,7 @@ def _run_words(of_day: Ints, members: Flags, names: Sequence[str], *, circular: 
         runs = (starts[:, None] + np.arange(length)) % count
         run = runs[own[runs].sum(axis=1).argmax()]
         if own[run].sum() >= _MOSTLY * own.sum():
-            if every[run].sum() > _AT_MOST_OF_SPAN * len(of_day) or not every[run].all():
+            if every[run].sum() > _MAX_SHARE_OF_SPAN * len(of_day) or not every[run].all():
                 return None
             return " to ".join(dict.fromkeys([names[run[0]], names[run[-1]]]))
     return None

@@ -26,19 +26,20 @@ from aerostrata.core.words import counted, date_span, listed, some
 from aerostrata.days.counts import QUARTER_HOUR
 from aerostrata.days.inputs import ModelSource, as_model, holds_flights
 from aerostrata.days.model.model import AirportModel, Model
-from aerostrata.days.model.outlook import Outlook, unseen_holidays
-from aerostrata.days.model.timetable import Timetable
+from aerostrata.days.model.projection import Projection, unseen_holidays
+from aerostrata.days.model.type_calendar import TypeCalendar
 from aerostrata.days.similar import similar_days
-from aerostrata.days.tables.explain import merged
+from aerostrata.days.tables.explain import merge_notes
 from aerostrata.planning.calendar import tables
 from aerostrata.planning.calendar.result import Calendar
 from aerostrata.planning.capacity import Capacity, queues
 from aerostrata.reference.airports import Places
 from aerostrata.traffic import Input, Traffic, as_date
 
-_MOST_DATES, _MOST_AIRPORT_DAYS = 20_000, 200_000
-# Below this share of days typed rightly by their date, the reader is told.
-_BY_DATE = 0.8
+_MAX_DATES, _MAX_AIRPORT_DAYS = 20_000, 200_000
+# A note warns the user if the calendar predicts the type of less than this share of the fitted
+# days.
+_LOW_ACCURACY = 0.8
 
 
 @command(
@@ -71,47 +72,52 @@ def calendar(
     'Thanksgiving Day'
     """
     types = similar_days(model, airport) if holds_flights(model) else model
-    models = _chosen(as_model(types), airport)
+    models = _chosen_models(as_model(types), airport)
     dates = _dates(start, end, len(models))
-    share = 0.0 if growth is None else parse_growth(growth)
+    growth_share = 0.0 if growth is None else parse_growth(growth)
     parts, notes = [], {}
     for code, one in models.items():
-        timetable, templates = one.typing.timetable, one.templates
-        if timetable is None or templates is None:
+        type_calendar, templates = one.classifier.type_calendar, one.templates
+        if type_calendar is None or templates is None:
             raise InputError(
                 "This model is of format version 1, which holds no calendar.",
                 "Find the day types again with this release, and give the new model.json.",
             )
         _check_step(code, minutes, fine=templates.quarters is not None)
-        outlook = Outlook.of(one, timetable, templates, dates)
+        projection = Projection.of(one, type_calendar, templates, dates)
         own = (
-            tables.days_table(outlook, 1 + share),
-            tables.expected_table(outlook, 1 + share),
-            tables.templates_table(outlook, templates, minutes, 1 + share),
+            tables.days_table(projection, 1 + growth_share),
+            tables.expected_table(projection, 1 + growth_share),
+            tables.templates_table(projection, templates, minutes, 1 + growth_share),
         )
         parts.append([table.select(pl.lit(code).alias("airport"), pl.all()) for table in own])
-        notes[code] = _notes(one, timetable, dates, grown=growth is not None)
+        notes[code] = _notes(one, type_calendar, dates, grown=growth is not None)
     days, expected, steps = (pl.concat(each) for each in zip(*parts, strict=True))
-    waiting = None if capacity is None else queues(expected, capacity)
-    if waiting:
-        expected = waiting.hours
-        days = days.join(waiting.dates, on=["airport", "date"], maintain_order="left")
-    options = {"from": str(dates[0]), "to": str(dates[-1]), "airport": airport, "growth": share}
-    options |= {"minutes": minutes, "capacity": waiting.option if waiting else None}
+    queued = None if capacity is None else queues(expected, capacity)
+    if queued:
+        expected = queued.hours
+        days = days.join(queued.dates, on=["airport", "date"], maintain_order="left")
+    options = {
+        "from": str(dates[0]),
+        "to": str(dates[-1]),
+        "airport": airport,
+        "growth": growth_share,
+    }
+    options |= {"minutes": minutes, "capacity": queued.option if queued else None}
     return Calendar(
         days=days,
         expected=expected,
         templates=steps,
-        queues=waiting,
+        queues=queued,
         units={code: one.unit for code, one in models.items()},
         shown={c: (airport or one.shown or c).strip().upper() for c, one in models.items()},
-        growth=share,
+        growth=growth_share,
         provenance=Provenance("calendar", options),
-        notes=(*merged(notes), *(waiting.notes if waiting else ())),
+        notes=(*merge_notes(notes), *(queued.notes if queued else ())),
     )
 
 
-def _chosen(model: Model, airport: str | None) -> Mapping[str, AirportModel]:
+def _chosen_models(model: Model, airport: str | None) -> Mapping[str, AirportModel]:
     if airport is None:
         return model.airports
     asked, codes = airport.strip().upper(), list(model.airports)
@@ -135,7 +141,7 @@ def _dates(start: date | str, end: date | str, airports: int) -> Dates:
             f"The calendar would end on {last}, before {first}.", remedy, setting="end"
         )
     count = (last - first).days + 1
-    if count > (most := min(_MOST_DATES, _MOST_AIRPORT_DAYS // airports)):
+    if count > (most := min(_MAX_DATES, _MAX_AIRPORT_DAYS // airports)):
         raise InputError(
             f"A calendar of {counted(airports, 'airport')} may have {most:,} dates, not {count:,}.",
             f"Give an earlier {setting('end')}.",
@@ -159,25 +165,28 @@ def _check_step(airport: str, minutes: int, *, fine: bool) -> None:
         )
 
 
-def _notes(model: AirportModel, timetable: Timetable, dates: Dates, *, grown: bool) -> list[str]:
+def _notes(
+    model: AirportModel, type_calendar: TypeCalendar, dates: Dates, *, grown: bool
+) -> list[str]:
     notes = []
-    if model.foretold < _BY_DATE:
+    if model.calendar_accuracy < _LOW_ACCURACY:
         notes.append(
-            f"The date gave the right type on only {model.foretold:.0%} of the days fitted. "
-            "Each date here has its likeliest type."
+            f"The date predicted the type of only {model.calendar_accuracy:.0%} of the days "
+            "fitted. Each date here has its likeliest type."
         )
-    if unseen := int((~timetable.season_seen(dates)).sum()):
-        fitted = date_span(timetable.starts[0].item(), timetable.ends[-1].item())
+    if unseen := int((~type_calendar.season_was_fitted(dates)).sum()):
+        fitted = date_span(type_calendar.starts[0].item(), type_calendar.ends[-1].item())
         notes.append(
             f"The model saw only {fitted}, so for {counted(unseen, 'date')} it takes the nearest "
             "time of year that it saw."
         )
-    if holidays := unseen_holidays(timetable, dates):
+    if holidays := unseen_holidays(type_calendar, dates):
         notes.append(f"Never seen, and so taken as ordinary days: {listed(holidays)}.")
-    if (moved := timetable.moved) and dates[-1] > timetable.last and not grown:
+    ratio = type_calendar.year_on_year_change
+    if ratio and dates[-1] > type_calendar.last and not grown:
         notes.append(
-            f"Traffic ended {abs(moved - 1):.0%} {'above' if moved > 1 else 'below'} its level of "
-            "a year before. The last period runs on to its season's end, and later dates repeat "
-            f"the year before: allow for that with {setting('growth')}."
+            f"Traffic ended {abs(ratio - 1):.0%} {'above' if ratio > 1 else 'below'} its level of "
+            "a year before. The last period is extended to its season's end, and later dates "
+            f"repeat the year before: allow for that with {setting('growth')}."
         )
     return notes

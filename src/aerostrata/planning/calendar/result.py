@@ -20,8 +20,8 @@ class Calendar(Displayable):
 
     Attributes:
         days: date, type, name, weekday, total (expected), holiday (its name), as_last_holiday
-            (whether its hours are that holiday's last ones, and not its type's). With a capacity,
-            also the columns of `Queues.dates`.
+            (whether its hours come from that holiday's last occurrence and not from its type). With
+            a capacity, also the columns of `Queues.dates`.
         expected: date, hour, the mean arrivals, departures and movements, and each one's `_low`
             and `_high` (10% and 90%). With a capacity, also the columns of `Queues.hours`.
         templates: type, name, hour, minute, and each count's `_median` and `_p85`.

@@ -1,4 +1,7 @@
-"""One airport's tables of a calendar. `Calendar` documents their columns."""
+"""The tables that `calendar` returns. `Calendar` documents their columns.
+
+`factor` is 1 plus the growth, and multiplies every count.
+"""
 
 import numpy as np
 import polars as pl
@@ -7,52 +10,54 @@ from aerostrata.core.arrays import Dates, Floats
 from aerostrata.core.words import WEEKDAYS
 from aerostrata.days.counts import BOTH, DAY_MINUTES, QUARTER_HOUR
 from aerostrata.days.dates import weekdays_of
-from aerostrata.days.model.outlook import Outlook
+from aerostrata.days.model.projection import Projection
 from aerostrata.days.model.templates import PERCENTILES, QUARTER_PERCENTILES, Templates, series_of
 
 COUNTS = (*BOTH, "movements")
 LEVELS = {"median": "Median", "p85": "85th percentile"}
 
 
-def days_table(outlook: Outlook, factor: float) -> pl.DataFrame:
-    weekdays = pl.Series(WEEKDAYS).gather(weekdays_of(outlook.dates))
-    holiday = pl.Series(outlook.holiday.tolist(), dtype=pl.String)
+def days_table(projection: Projection, factor: float) -> pl.DataFrame:
+    weekdays = pl.Series(WEEKDAYS).gather(weekdays_of(projection.dates))
+    holiday = pl.Series(projection.holiday.tolist(), dtype=pl.String)
     return pl.DataFrame(
         {
-            "date": outlook.dates,
-            "type": outlook.labels + 1,
-            "name": pl.Series(outlook.model.names).gather(outlook.labels),
+            "date": projection.dates,
+            "type": projection.labels + 1,
+            "name": pl.Series(projection.model.names).gather(projection.labels),
             "weekday": weekdays,
-            "total": (outlook.mean[:, -1].sum(axis=1) * factor).round().astype(np.int64),
+            "total": (projection.mean[:, -1].sum(axis=1) * factor).round().astype(np.int64),
             "holiday": holiday.replace("", None),
-            "as_last_holiday": outlook.as_last_holiday,
+            "as_last_holiday": projection.as_last_holiday,
         }
     )
 
 
-def expected_table(outlook: Outlook, factor: float) -> pl.DataFrame:
-    """A direction that the model lacks is 0, as in the hourly counts."""
-    figures = {"": outlook.mean, "_low": outlook.low, "_high": outlook.high}
+def expected_table(projection: Projection, factor: float) -> pl.DataFrame:
+    """The mean counts and their bands. A direction that the model lacks is 0."""
+    figures = {"": projection.mean, "_low": projection.low, "_high": projection.high}
     named = {
-        suffix: _by_count(outlook.model.directions, values * factor, 0.0)
+        suffix: _count_columns(projection.model.directions, values * factor, 0.0)
         for suffix, values in figures.items()
     }
     columns = {name: named[""][name] for name in COUNTS}
     columns |= {name + side: named[side][name] for name in COUNTS for side in ("_low", "_high")}
-    return _hour_rows(outlook.dates, outlook.mean.shape[2]).with_columns(**columns)
+    return _hour_rows(projection.dates, projection.mean.shape[2]).with_columns(**columns)
 
 
 def templates_table(
-    outlook: Outlook, templates: Templates, minutes: int, factor: float
+    projection: Projection, templates: Templates, minutes: int, factor: float
 ) -> pl.DataFrame:
-    model = outlook.model
-    values, kept = templates.hours, list(PERCENTILES)
+    model = projection.model
+    values, percentiles = templates.hours, list(PERCENTILES)
     if minutes == QUARTER_HOUR and templates.quarters is not None:
-        values, kept = templates.quarters, list(QUARTER_PERCENTILES)
+        values, percentiles = templates.quarters, list(QUARTER_PERCENTILES)
     k, bins = len(values), values.shape[-1]
     labels, start = np.repeat(np.arange(k), bins), np.tile(np.arange(bins) * DAY_MINUTES // bins, k)
     levels = {
-        level: _by_count(model.directions, values[:, :, kept.index(level)] * factor, np.nan)
+        level: _count_columns(
+            model.directions, values[:, :, percentiles.index(level)] * factor, np.nan
+        )
         for level in LEVELS
     }
     clock = {"hour": start // 60, "minute": start % 60}
@@ -65,7 +70,7 @@ def templates_table(
 
 
 def roster_table(templates: pl.DataFrame) -> pl.DataFrame:
-    """The templates with the clock across the page, in whole flights."""
+    """The templates rounded to whole flights, with a column for each time of day."""
     clock = pl.format(
         "{}:{}", *(pl.col(c).cast(pl.String).str.zfill(2) for c in ("hour", "minute"))
     )
@@ -85,7 +90,7 @@ def roster_table(templates: pl.DataFrame) -> pl.DataFrame:
 
 
 def weeks_table(days: pl.DataFrame) -> pl.DataFrame:
-    """The types as a wall planner: a row for each week."""
+    """The types as on a wall planner: a row for each week and a column for each weekday."""
     types = {f"{day.lower()}_type": pl.col("type").filter(weekday=day).first() for day in WEEKDAYS}
     holiday = pl.format("{}: {}", pl.col("weekday").str.head(3), "holiday")
     return (
@@ -99,12 +104,19 @@ def weeks_table(days: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _by_count(directions: tuple[str, ...], values: Floats, lacking: float) -> dict[str, pl.Series]:
-    """From shape (rows, series, bins) to a flat column for each of `COUNTS`."""
-    held = dict(zip(series_of(directions), np.moveaxis(values, 1, 0), strict=True))
-    held.setdefault("movements", values[:, -1])
-    blank = np.full_like(values[:, -1], lacking)
-    return {n: pl.Series(held.get(n, blank).ravel().round(2), nan_to_null=True) for n in COUNTS}
+def _count_columns(
+    directions: tuple[str, ...], values: Floats, fill: float
+) -> dict[str, pl.Series]:
+    """Flatten values of shape (rows, series, bins) into one column for each of `COUNTS`.
+
+    A direction that the model lacks is filled with `fill`.
+    """
+    by_series = dict(zip(series_of(directions), np.moveaxis(values, 1, 0), strict=True))
+    by_series.setdefault("movements", values[:, -1])
+    blank = np.full_like(values[:, -1], fill)
+    return {
+        n: pl.Series(by_series.get(n, blank).ravel().round(2), nan_to_null=True) for n in COUNTS
+    }
 
 
 def _hour_rows(dates: Dates, bins: int) -> pl.DataFrame:

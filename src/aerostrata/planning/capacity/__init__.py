@@ -1,4 +1,4 @@
-"""An airport's limits, the envelope that it has sustained, and the queues that demand makes."""
+"""Airport capacity: limits, declared or inferred from past traffic, and the queues they cause."""
 
 from aerostrata.planning.capacity.limits import Capacity
 from aerostrata.planning.capacity.queueing import Queues, queues

@@ -1,4 +1,4 @@
-"""The capacity that an airport has shown: the most that it handled, often enough to count on."""
+"""Capacity inferred from past traffic: the highest hourly counts that were reached repeatedly."""
 
 import math
 
@@ -7,32 +7,36 @@ import polars as pl
 
 from aerostrata.planning.capacity.limits import COUNTS, Limits
 
-# One freak hour, or a fault in the data, must not set a limit.
+# A count must have been reached in this share and this number of hours, so that one freak hour or a
+# fault in the data cannot set a limit.
 SHARE_OF_HOURS = 0.01
-_FEWEST_HOURS = 3
+_MIN_HOURS = 3
 
 
 def sustained_limits(flown: pl.DataFrame) -> Limits:
-    """Each count that was reached in one in a hundred of the hours with traffic."""
-    often = _often(flown)
-    tops = {name: flown[name].top_k(often).to_numpy().min() for name in COUNTS}
+    """The 99th percentile of each count over the hours with traffic, as a limit for every hour."""
+    required = _required_hours(flown)
+    tops = {name: flown[name].top_k(required).to_numpy().min() for name in COUNTS}
     return {name: np.full(24, float(top)) for name, top in tops.items() if top}
 
 
 def envelope(flown: pl.DataFrame) -> pl.DataFrame:
-    """arrivals, departures, hours: the pairs that were both reached as often, and no greater pair.
+    """The empirical capacity envelope: the Pareto frontier of hourly arrivals and departures.
 
-    `flown` has a row for each hour. The table is empty unless it has both directions.
+    Each row is a pair of `arrivals` and `departures` that were reached together in enough `hours`,
+    and that no other such pair exceeds. `flown` has a row for each hour. The result is empty unless
+    it has both directions.
     """
-    often, corners = _often(flown), {}
+    required, corners = _required_hours(flown), {}
     arrivals, departures = flown.select(COUNTS[:2]).to_numpy().T
-    for least in np.unique(arrivals[arrivals > 0]):
-        beside = np.sort(departures[arrivals >= least])
-        if len(beside) >= often and (most := beside[-often]):
-            corners[most] = (least, most, np.sum(beside >= most))
+    for min_arrivals in np.unique(arrivals[arrivals > 0]):
+        their_departures = np.sort(departures[arrivals >= min_arrivals])
+        if len(their_departures) >= required and (max_departures := their_departures[-required]):
+            hours = np.sum(their_departures >= max_departures)
+            corners[max_departures] = (min_arrivals, max_departures, hours)
     schema = dict.fromkeys(["arrivals", "departures", "hours"], pl.Int64)
     return pl.DataFrame(list(corners.values()), schema=schema, orient="row")
 
 
-def _often(flown: pl.DataFrame) -> int:
-    return max(math.ceil(SHARE_OF_HOURS * np.count_nonzero(flown["movements"])), _FEWEST_HOURS)
+def _required_hours(flown: pl.DataFrame) -> int:
+    return max(math.ceil(SHARE_OF_HOURS * np.count_nonzero(flown["movements"])), _MIN_HOURS)

@@ -1,4 +1,4 @@
-"""Expected hours set against capacity."""
+"""Comparing expected hourly traffic with capacity, to give queues and delay."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,8 +9,8 @@ import polars as pl
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.core.words import listed, long_date, some
-from aerostrata.planning.capacity.curves import waiting
 from aerostrata.planning.capacity.envelope import sustained_limits
+from aerostrata.planning.capacity.fluid_queue import fluid_queue
 from aerostrata.planning.capacity.limits import COUNTS, SUSTAINED, Capacity, Limits, declared, label
 
 _DIRECTIONS = COUNTS[:2]
@@ -19,13 +19,14 @@ _TOTALS = ("hours_over", "hours_at_risk", "delay_minutes")
 
 @dataclass(frozen=True, repr=False)
 class Queues:
-    """What follows where expected traffic meets a capacity."""
+    """The hours above capacity, and the queues and delay that result."""
 
     hours: pl.DataFrame
-    """The table that was given, then `over_capacity` (a count is expected above its limit),
-    `at_risk` (its band reaches above it), `queue`, `arrivals_queue` and `departures_queue` (flights
-    waiting at the hour's end), `delay_minutes` (waited within the hour), and each limit that was
-    given, as `movements_limit`. Daily totals have no queue or delay."""
+    """The table of expected traffic, with further columns: `over_capacity` (an expected count is
+    above its limit), `at_risk` (the top of its band is), `queue`, `arrivals_queue` and
+    `departures_queue` (flights waiting at the end of the hour), `delay_minutes` (waited during the
+    hour), and each limit that was given, such as `movements_limit`. Daily totals have no queue or
+    delay."""
     option: str
     notes: tuple[str, ...]
 
@@ -41,7 +42,7 @@ class Queues:
     @property
     def dates(self) -> pl.DataFrame:
         """airport, date, hours_over, hours_at_risk, longest_queue, delay_minutes, and mean_delay
-        (minutes for each of the date's flights)."""
+        (minutes per flight)."""
         flights = "movements" if "movements" in self.hours else pl.sum_horizontal(_DIRECTIONS)
         known = pl.col("delay_minutes").count() > 0
         return (
@@ -70,70 +71,70 @@ class Queues:
 def queues(
     expected: pl.DataFrame, capacity: Capacity, *, flown: pl.DataFrame | None = None
 ) -> Queues:
-    """The hours above capacity, the queue and the delay. A queue runs on into the next date.
+    """Find the hours above capacity, the queue and the delay. A queue can run past midnight.
 
     >>> day = pl.DataFrame({"hour": range(24), "arrivals": [30] + [0] * 23, "departures": 0})
     >>> queues(day.with_columns(airport=pl.lit("JFK"), date=pl.date(2013, 7, 9)), 20).summary()
     {'hours_over': 1, 'hours_at_risk': 1, 'delay_minutes': 450.0, 'longest_queue': 10.0}
 
     Args:
-        expected: airport, date, hour, arrivals, departures, and perhaps movements and each one's
-            `_high`. Each airport has every hour of consecutive dates, in order.
-        flown: One airport's past hours, from which a `SUSTAINED` capacity is found.
+        expected: Has airport, date, hour, arrivals and departures, and optionally movements and
+            each count's `_high`. Each airport has every hour of consecutive dates, in order.
+        flown: One airport's past hourly counts, from which a `SUSTAINED` capacity is inferred.
     """
     airports = expected.partition_by("airport", as_dict=True, maintain_order=True)
     codes = [code for (code,) in airports]
     if isinstance(capacity, str) and capacity.casefold() == SUSTAINED:
         if flown is None:
-            raise _refusal(
-                "A sustained capacity is found from flown days, and there are none here."
+            raise _error(
+                "A sustained capacity is inferred from past traffic, and there is none here."
             )
         limits = dict.fromkeys(codes, sustained_limits(flown))
     else:
         limits = declared(capacity, codes)
     if not any(limits.values()):
-        raise _refusal(f"The capacity has no limit for {some(codes)}.")
-    tables = [_against(hours, limits[code]) for (code,), hours in airports.items()]
+        raise _error(f"The capacity has no limit for {some(codes)}.")
+    tables = [_with_queues(hours, limits[code]) for (code,), hours in airports.items()]
     notes = [note for table in tables for note in _notes(table)]
     if unlimited := [code for code in codes if not limits[code]]:
         notes.append(f"The capacity has no limit for {some(unlimited)}.")
     return Queues(pl.concat(tables, how="diagonal"), label(capacity), tuple(notes))
 
 
-def _refusal(cause: str) -> InputError:
+def _error(cause: str) -> InputError:
     remedy = f"Give a limit on all movements, such as {setting('capacity', 80)}."
     return InputError(cause, remedy, setting="capacity")
 
 
-def _against(hours: pl.DataFrame, limits: Limits) -> pl.DataFrame:
+def _with_queues(hours: pl.DataFrame, limits: Limits) -> pl.DataFrame:
+    """One airport's expected hours, with the columns that `Queues.hours` adds."""
     counts = {name: hours[name].fill_null(0).to_numpy() for name in COUNTS if name in hours}
     counts.setdefault("movements", counts["arrivals"] + counts["departures"])
     daily = hours["hour"].has_nulls()
     undirected = counts["movements"].any() and not any(counts[name].any() for name in _DIRECTIONS)
     if undirected and limits.keys() & set(_DIRECTIONS):
-        raise _refusal("The data does not tell arrivals from departures, and the capacity does.")
+        raise _error("The data does not tell arrivals from departures, and the capacity does.")
     if daily and any(len(set(limit)) > 1 for limit in limits.values()):
-        raise _refusal("The capacity is by the hour, and the data has daily totals.")
+        raise _error("The capacity is by the hour, and the data has daily totals.")
     hour = hours["hour"].fill_null(0).to_numpy()
-    most = np.column_stack([limits.get(name, np.full(24, np.inf))[hour] for name in COUNTS])
+    max_counts = np.column_stack([limits.get(name, np.full(24, np.inf))[hour] for name in COUNTS])
     demand = np.column_stack([counts[name] for name in COUNTS])
     high = np.column_stack([hours.get_column(f"{n}_high", default=counts[n]) for n in COUNTS])
     queue, delay = np.full((2, hours.height, 2), np.nan)
     if not daily:
-        # Bare totals queue as if all were departures, under the one limit that they can have.
-        queue, delay = waiting(demand[:, [0, 2 if undirected else 1]], most)
+        # Totals without directions are queued as if all were departures. Only the limit on
+        # movements applies to them.
+        queue, delay = fluid_queue(demand[:, [0, 2 if undirected else 1]], max_counts)
+    by_direction = np.full_like(queue, np.nan) if undirected else queue
     figures = {
         "queue": queue.sum(axis=1),
-        **{
-            f"{n}_queue": queue[:, i] + (np.nan if undirected else 0)
-            for i, n in enumerate(_DIRECTIONS)
-        },
+        **{f"{n}_queue": by_direction[:, i] for i, n in enumerate(_DIRECTIONS)},
         "delay_minutes": delay.sum(axis=1),
-        **{f"{n}_limit": most[:, i] for i, n in enumerate(COUNTS) if n in limits},
+        **{f"{n}_limit": max_counts[:, i] for i, n in enumerate(COUNTS) if n in limits},
     }
     return hours.with_columns(
-        over_capacity=np.max(demand > most, axis=1),
-        at_risk=np.max(np.fmax(high, demand) > most, axis=1),
+        over_capacity=np.max(demand > max_counts, axis=1),
+        at_risk=np.max(np.fmax(high, demand) > max_counts, axis=1),
     ).with_columns(
         pl.Series(name, values.round(1)).replace([np.nan, np.inf], None)
         for name, values in figures.items()
@@ -147,6 +148,6 @@ def _notes(hours: pl.DataFrame) -> list[str]:
             f"At {last['airport']}, the queue still holds {last['queue']:,.0f} at the end of "
             f"{long_date(last['date'])}. Delay after that is not counted."
         )
-    if idle := [n for n in _DIRECTIONS if f"{n}_limit" in hours and not hours[n].sum()]:
-        notes.append(f"{last['airport']} has no {listed(idle)} to set against their limit.")
+    if absent := [n for n in _DIRECTIONS if f"{n}_limit" in hours and not hours[n].sum()]:
+        notes.append(f"{last['airport']} has no {listed(absent)} to compare with their limit.")
     return notes

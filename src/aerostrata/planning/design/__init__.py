@@ -1,1 +1,1 @@
-"""The days and hours that an airport is designed for, and sample days that stand for a year."""
+"""The days and hours that an airport is designed for, and sample days that represent a year."""

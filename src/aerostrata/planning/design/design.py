@@ -22,9 +22,9 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import setting
 from aerostrata.core.shares import parse_growth
-from aerostrata.days.airport import AirportInfo, own_audit
+from aerostrata.days.airport import AirportInfo, airport_audit
 from aerostrata.days.counts import DayCounts
-from aerostrata.days.unusual.evidence import DayEvidence
+from aerostrata.days.unusual.observations import DayObservations
 from aerostrata.planning.design.measures import DESIGN_DAY, Measures
 from aerostrata.planning.design.notes import design_notes
 from aerostrata.planning.design.peaks import period_hours
@@ -44,7 +44,7 @@ from aerostrata.traffic.tables.units import Loading, binned, no_flights
     PLANNING,
     Form(
         "Which day and hour should we design for?",
-        "The design day and hour, and sample days that stand for the year.",
+        "The design day and hour, and sample days that represent the year.",
     ),
 )
 def design_days(
@@ -60,13 +60,13 @@ def design_days(
         int,
         Option(
             "Sample days",
-            "How many real days stand for the year, the peak day among them.",
+            "How many real days represent the year, the peak day among them.",
             bounds=(2, None),
         ),
     ] = 12,
     seed: Seed = 0,
 ) -> Design:
-    """Find the design day, its hour and its flights, and sample days that stand for the year.
+    """Find the design day, its hour and its flights, and sample days that represent the year.
 
     Of more than a year of data, the latest twelve months are used. Of less, the figures are marked
     as partial.
@@ -77,7 +77,7 @@ def design_days(
     (31, '07:36')
     """
     loading = Loading.of(unit, seats, load_factor)
-    share = None if growth is None else parse_growth(growth)
+    growth_share = None if growth is None else parse_growth(growth)
     traffic = as_traffic(traffic, airport=airport, flights=True)
     info = AirportInfo.of(traffic, airport)
     basis = _basis(info, scheduled)
@@ -91,23 +91,30 @@ def design_days(
         amounts = DayCounts.from_tables(table, coverage, movements.directions, 1, partial=True)
         period = Period.of(movements, amounts, info.shown)
 
-    screening = Screening.of(_evidence(traffic, info, movements, scheduled), period.dates)
+    screening = Screening.of(_observations(traffic, info, movements, scheduled), period.dates)
     hours = period_hours(period, info.zone) if period.minutes <= 60 else None
     measures = Measures.of(period, screening, hours)
     design_day, peak_day = measures.day(DESIGN_DAY), measures.day("peak_day")
     sampled = Samples.of(period, peak_day, screening.ordinary, samples, seed)
-    schedule = None if flights is None else Schedule.of(flights, design_day, unit, share)
-    passed_over = screening.passed_over(period.days, measures.lost(), peak_day)
+    schedule = None if flights is None else Schedule.of(flights, design_day, unit, growth_share)
+    passed_over = screening.passed_over(period.days, measures.forfeited(), peak_day)
 
-    def labelled(table: pl.DataFrame) -> pl.DataFrame:
+    def with_airport(table: pl.DataFrame) -> pl.DataFrame:
         return table.select(pl.lit(info.code).alias("airport"), pl.all())
 
     def in_unit(table: pl.DataFrame) -> pl.DataFrame:
-        """`value` is told apart from `movements` only where they differ."""
+        """Round the counts. `value` is dropped where it would only repeat `movements`."""
         table = table.with_columns(pl.col(SERIES).round().cast(pl.Int64))
-        return labelled(table.with_columns(unit=pl.lit(unit)) if estimate else table.drop("value"))
+        return with_airport(
+            table.with_columns(unit=pl.lit(unit)) if estimate else table.drop("value")
+        )
 
-    given = {"scheduled": scheduled, "growth": share, "samples": samples, "airport": info.code}
+    given = {
+        "scheduled": scheduled,
+        "growth": growth_share,
+        "samples": samples,
+        "airport": info.code,
+    }
     options = loading.options | {name: value for name, value in given.items() if value}
     return Design(
         airport=info.code,
@@ -116,13 +123,13 @@ def design_days(
         directions=info.directions,
         unit=loading.unit,
         scheduled=scheduled or not info.detail.actual,
-        growth=share,
+        growth=growth_share,
         span=period.span,
         partial=period.partial,
-        measures=labelled(measures.table(loading.unit, share)),
+        measures=with_airport(measures.table(loading.unit, growth_share)),
         months=measures.months,
         days=in_unit(_day_table(period, hours, sampled)),
-        passed_over=labelled(passed_over.cast({"movements": pl.Int64})),
+        passed_over=with_airport(passed_over.cast({"movements": pl.Int64})),
         sample_days=in_unit(sampled.days()),
         sample_hours=in_unit(sampled.hours()),
         sample_error=sampled.error(),
@@ -131,7 +138,9 @@ def design_days(
         profiles=measures.profiles(),
         rolling=measures.rolling(),
         duration=sampled.duration(),
-        provenance=Provenance("design", traffic.options | options, seed, own_audit(traffic, info)),
+        provenance=Provenance(
+            "design", traffic.options | options, seed, airport_audit(traffic, info)
+        ),
         notes=(
             *info.notes,
             *(estimate.notes if estimate else ()),
@@ -164,11 +173,15 @@ def _flights(
     return None
 
 
-def _evidence(traffic: Traffic, info: AirportInfo, days: DayCounts, scheduled: bool) -> DayEvidence:
+def _observations(
+    traffic: Traffic, info: AirportInfo, days: DayCounts, scheduled: bool
+) -> DayObservations:
     if not scheduled:
-        return DayEvidence.of(traffic, info.code)
-    # A storm leaves the plan as it was, so the plan is judged alone.
-    return DayEvidence.beside(days.only(days.whole), None, holiday_region(info.country, None))
+        return DayObservations.of(traffic, info.code)
+    # A storm does not change the schedule, so its cancellations and delays are not looked at.
+    return DayObservations.from_counts(
+        days.only(days.whole), None, holiday_region(info.country, None)
+    )
 
 
 def _day_table(
@@ -186,6 +199,6 @@ def _day_table(
         "date",
         *FLOWN,
         **{name: peak.round().cast(pl.Int64) for name, peak in peaks.items()},
-        sample_day=pl.col("date").gather(sampled.stand_ins),
+        sample_day=pl.col("date").gather(sampled.representatives),
         value="value",
     )

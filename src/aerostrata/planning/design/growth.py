@@ -1,4 +1,4 @@
-"""A future day's flights, made by copying a share of the present day's."""
+"""A future design-day schedule, made by cloning a share of the present day's flights."""
 
 import numpy as np
 import polars as pl
@@ -6,43 +6,48 @@ import polars as pl
 from aerostrata.core.arrays import Ints
 from aerostrata.days.counts import BOTH, DAY_MINUTES
 
-# An added flight follows its model by at most this many minutes.
-_MOST_SHIFT = 5
+# A clone is timed at most this long after the flight that it copies.
+_MAX_SHIFT_MINUTES = 5
 _OFFSETS_TRIED = 50
 
 
 def grown(flights: pl.DataFrame, growth: float) -> pl.DataFrame:
-    """With that share more arrivals and more departures, or fewer, spread evenly through each.
+    """Add the share `growth` to the arrivals and to the departures, or remove it if negative.
 
-    So every stretch of the day grows by that share, to within one flight each way. An added flight
-    has its model's carrier, route, aircraft and load.
+    The flights are chosen at even steps, so every part of the day grows by that share, to within
+    one flight in each direction. A clone keeps its original's carrier, route, aircraft and load.
     """
-    sides = [_grown(side, growth) for side in flights.partition_by("direction")]
+    sides = [_grown_direction(side, growth) for side in flights.partition_by("direction")]
     return pl.concat([flights.clear(), *sides]).sort(
         "minute", "direction", "added", maintain_order=True
     )
 
 
-def _grown(flights: pl.DataFrame, growth: float) -> pl.DataFrame:
-    rows = _evenly(flights["seats"], int(abs(growth) * flights.height + 0.5))
+def _grown_direction(flights: pl.DataFrame, growth: float) -> pl.DataFrame:
+    rows = _systematic_sample(flights["seats"], int(abs(growth) * flights.height + 0.5))
     if growth < 0:
         return flights.filter(~np.isin(np.arange(flights.height), rows))
     minutes = flights["minute"].to_numpy()
-    # Halfway to the next flight, and in the same clock hour, so that it leaves the peaks in place.
+    # A clone goes at most halfway to the next flight and stays in its clock hour, so that the peaks
+    # keep their times.
     room = np.minimum(np.diff(minutes, append=DAY_MINUTES) // 2, 59 - minutes % 60)
     added = flights[rows].with_columns(
         pl.lit(None, pl.String).alias("flight"),
         pl.lit(None, pl.String).alias("registration"),
         *(pl.lit(None, pl.Datetime).alias(f"local_scheduled_{side[:-1]}") for side in BOTH),
-        minute=(minutes + np.minimum(room, _MOST_SHIFT))[rows],
+        minute=(minutes + np.minimum(room, _MAX_SHIFT_MINUTES))[rows],
         added=True,
         copy_of=pl.col("flight"),
     )
     return pl.concat([flights, added])
 
 
-def _evenly(seats: pl.Series, count: int) -> Ints:
-    """`count` rows at equal steps, started where their mean seats come nearest to that of all."""
+def _systematic_sample(seats: pl.Series, count: int) -> Ints:
+    """A systematic sample: `count` rows at equal steps.
+
+    Of the possible starting offsets, it takes the one whose mean seats are nearest to those of all
+    rows.
+    """
     if not count:
         return np.zeros(0, np.int64)
     sizes = seats.fill_null(0).to_numpy()

@@ -1,4 +1,4 @@
-"""Each design day and hour as one row, and the design days' hours."""
+"""The design measures, such as the design day and the 30th busiest hour."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -31,7 +31,14 @@ MEASURES = {
 
 
 class Measure(NamedTuple):
-    """`row` is its day in the period, and `sums` its `SERIES`. A day has its `hours` too."""
+    """One design day or design hour.
+
+    Attributes:
+        row: Its date's row in the period. None for an hour of the peak month's mean day.
+        time: An hour's start, as "07:50". None for a day.
+        sums: Its total of each of `SERIES`.
+        hours: A day's hourly profile, shape (`SERIES`, 24 or 1). None for an hour.
+    """
 
     row: int | None
     time: str | None
@@ -41,7 +48,13 @@ class Measure(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Measures:
-    """The months of a period, and the measures that it can give, by their keys in `MEASURES`."""
+    """The design measures of a period.
+
+    Attributes:
+        hours: The result of `period_hours`. None for daily totals.
+        months: The result of `month_table`.
+        found: Each measure that the data can give, by its key in `MEASURES`.
+    """
 
     period: Period
     screening: Screening
@@ -56,13 +69,13 @@ class Measures:
         screening: Screening,
         hours: tuple[pl.DataFrame, pl.DataFrame] | None,
     ) -> Self:
-        """`hours` are the `period_hours`, unless there are only daily totals."""
-        months = month_table(period, screening.sound)
-        month = period.in_month(months.filter("peak")["month"][0]) & screening.sound
+        """Compute every measure, each from the days that `screening` allows for it."""
+        months = month_table(period, screening.reliable)
+        month = period.in_month(months.filter("peak")["month"][0]) & screening.reliable
         mean = period.hours[month].mean(axis=0)
         nearest = nearest_to_mean(period, month, screening)
         found = {DESIGN_DAY: Measure(nearest, None, mean.sum(axis=1), mean)}
-        peak = int((period.days["value"].to_numpy() * screening.sound).argmax())
+        peak = int(np.where(screening.reliable, period.days["value"].to_numpy(), 0).argmax())
         for key, row in {"busy_day": busy_day(period, month, screening), "peak_day": peak}.items():
             if row is not None:
                 found[key] = Measure(row, None, period.hours[row].sum(axis=1), period.hours[row])
@@ -78,26 +91,26 @@ class Measures:
 
     @property
     def month(self) -> Flags:
-        """The days whose mean is the design day."""
-        return self.period.in_month(self.day(DESIGN_DAY)) & self.screening.sound
+        """A mask of the peak month's days, whose mean is the design day."""
+        return self.period.in_month(self.day(DESIGN_DAY)) & self.screening.reliable
 
-    def lost(self) -> dict[date, str]:
-        """The measures that days would have given, had they not been passed over."""
+    def forfeited(self) -> dict[date, str]:
+        """For each day that screening kept from being a measure, the names of those measures."""
         screening = self.screening
         unscreened = self.of(self.period, Screening.none(len(self.period.dates)), self.hours)
         month = self.period.in_month(unscreened.day(DESIGN_DAY))
         allowed = {
             DESIGN_DAY: screening.typical(month),
             "busy_day": screening.ordinary,
-            "peak_day": screening.sound,
+            "peak_day": screening.reliable,
             "clock_peak_hour": screening.undisturbed,
             "rolling_peak_hour": screening.undisturbed,
         }
-        lost: dict[date, list[str]] = {}
+        forfeited: dict[date, list[str]] = {}
         for key, measure in unscreened.found.items():
             if key in allowed and not allowed[key][measure.row]:
-                lost.setdefault(unscreened.day(key), []).append(MEASURES[key].lower())
-        return {day: "; ".join(names) for day, names in lost.items()}
+                forfeited.setdefault(unscreened.day(key), []).append(MEASURES[key].lower())
+        return {day: "; ".join(names) for day, names in forfeited.items()}
 
     def table(self, unit: str, growth: float | None) -> pl.DataFrame:
         """The rows of `design.csv`."""
@@ -114,14 +127,17 @@ class Measures:
         return table.select(*schema, "movements", *BOTH, **marks, value="value", **future)
 
     def rolling(self) -> pl.DataFrame:
-        """minute, and `SERIES` in the design day's 60 minutes from it."""
+        """The design day's rolling hour: each starting `minute`, and its sums of `SERIES`."""
         mean = self.period.counts[self.month].mean(axis=0)
         table = pl.DataFrame(dict(zip(SERIES, rolling_hours(mean, mean), strict=True)))
         table = table.select(pl.int_range(pl.len()).alias("minute") * self.period.minutes, *SERIES)
         return table if self.hours else table.clear()
 
     def profiles(self) -> pl.DataFrame:
-        """measure, name, hour and `SERIES` of each day. Daily totals have no rows."""
+        """The hourly profile of each measure that is a day: measure, name, hour and `SERIES`.
+
+        The table is empty for daily totals.
+        """
         return pl.concat(
             pl.DataFrame(dict(zip(SERIES, measure.hours, strict=True)))
             .select(
@@ -137,6 +153,7 @@ class Measures:
 
 
 def _design_hours(mean_day: Floats, mean_hours: Floats) -> dict[str, Measure]:
+    """The busiest hours of the peak month's mean day, given in its finest bins and by hour."""
     found = {"design_hour": Measure(None, *busiest_hour(mean_day))}
     for side in BOTH:
         series = SERIES.index(side)
@@ -147,6 +164,7 @@ def _design_hours(mean_day: Floats, mean_hours: Floats) -> dict[str, Measure]:
 
 
 def _peak_hours(by_clock: pl.DataFrame, rolling: pl.DataFrame, minutes: int) -> dict[str, Measure]:
+    """The measures that rank the real hours of the whole period."""
     ranks = {
         "thirtieth_busiest_hour": (by_clock, BUSY_HOUR_RANK),
         "clock_peak_hour": (by_clock, 1),
@@ -155,8 +173,7 @@ def _peak_hours(by_clock: pl.DataFrame, rolling: pl.DataFrame, minutes: int) -> 
     found = {}
     for key, (hours, rank) in ranks.items():
         if hours.height >= rank:
-            row, minute, *sums = hours.sort("value", descending=True, maintain_order=True).row(
-                rank - 1
-            )
+            busiest_first = hours.sort("value", descending=True, maintain_order=True)
+            row, minute, *sums = busiest_first.row(rank - 1)
             found[key] = Measure(row, clock(minute), np.array(sums))
     return found

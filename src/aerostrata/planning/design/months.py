@@ -1,4 +1,4 @@
-"""The peak month, and the real days that stand for its average day and its busy day."""
+"""The peak month, and the real days that represent its average day and its busy day."""
 
 import numpy as np
 import polars as pl
@@ -9,10 +9,11 @@ from aerostrata.planning.design.screening import Screening
 
 
 def month_table(period: Period, counted: Flags) -> pl.DataFrame:
-    """month (its first date), days, value, movements, daily_mean, and which one is the `peak`.
+    """A row for each month: month (its first date), days, value, movements, daily_mean and peak.
 
-    The peak month has the highest value. One with days lacking is judged as if they were like
-    its others, and only if it has half of them or no month does.
+    The peak month has the highest total value. A month with missing days is scaled up to its full
+    length, and can be the peak only if it has half its days. If no month has, plain totals are
+    compared.
     """
     months = (
         period.days.filter(counted)
@@ -22,8 +23,8 @@ def month_table(period: Period, counted: Flags) -> pl.DataFrame:
     )
     length = pl.col("month").dt.days_in_month()
     covered = 2 * pl.col("days") >= length
-    filled = pl.when(covered).then(pl.col("value") * length / pl.col("days"))
-    size = pl.when(covered.any()).then(filled).otherwise("value")
+    scaled_up = pl.when(covered).then(pl.col("value") * length / pl.col("days"))
+    size = pl.when(covered.any()).then(scaled_up).otherwise("value")
     return months.with_columns(
         pl.col("value", "movements").round().cast(pl.Int64),
         peak=pl.int_range(pl.len()) == size.arg_max(),
@@ -31,19 +32,26 @@ def month_table(period: Period, counted: Flags) -> pl.DataFrame:
 
 
 def nearest_to_mean(period: Period, days: Flags, screening: Screening) -> int:
-    """The typical one of `days` nearest to their mean: by its total, then by its hours."""
+    """The row of the typical day that is nearest to the mean of `days`.
+
+    Days are compared on their totals, and ties are broken by their hourly profiles.
+    """
     rows = np.flatnonzero(screening.typical(days))
-    gaps = period.hours[rows, 0] - period.hours[days, 0].mean(axis=0)
-    return int(rows[np.lexsort((np.abs(gaps).sum(axis=1), np.abs(gaps.sum(axis=1)).round(6)))[0]])
+    residuals = period.hours[rows, 0] - period.hours[days, 0].mean(axis=0)
+    total_error, hourly_error = np.abs(residuals.sum(axis=1)), np.abs(residuals).sum(axis=1)
+    return int(rows[np.lexsort((hourly_error, total_error.round(6)))[0]])
 
 
 def busy_day(period: Period, month: Flags, screening: Screening) -> int | None:
-    """A real day for the second busiest weekday of the month's average week, if it has a week."""
+    """The row of IATA's busy day: the second busiest weekday of the month's average week.
+
+    None unless the month has every weekday.
+    """
     weekdays = period.days["date"].dt.weekday().to_numpy()
     week = [month & (weekdays == weekday) for weekday in np.unique(weekdays[month])]
     if len(week) < 7:
         return None
-    # One storm would otherwise sink its weekday, which has only four or five days.
+    # Average only the ordinary days: a weekday has just four or five, so one storm could sink it.
     week = [
         days & screening.ordinary if (days & screening.ordinary).any() else days for days in week
     ]

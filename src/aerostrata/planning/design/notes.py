@@ -1,4 +1,4 @@
-"""What the user must know about the design figures."""
+"""Notes on the limits of the design figures, for the user."""
 
 import numpy as np
 import polars as pl
@@ -8,15 +8,15 @@ from aerostrata.core.words import amount, counted
 from aerostrata.planning.design.measures import BUSY_HOUR_RANK, Measures
 from aerostrata.planning.design.period import Period
 
-_FEBRUARY = 28
-_WORTH_TELLING = 0.01
+_SHORTEST_MONTH_DAYS = 28
+_MIN_EFFECT = 0.01
 
 
 def design_notes(measures: Measures, *, fewer_samples: bool) -> list[str]:
     notes = _period_notes(measures.period, measures.months) + _measure_notes(measures)
     notes += _disruption_notes(measures)
     if fewer_samples:
-        notes.append("There are fewer different days than samples asked for, so each is one.")
+        notes.append("There are fewer different days than samples asked for, so each is a sample.")
     return notes
 
 
@@ -35,12 +35,13 @@ def _period_notes(period: Period, months: pl.DataFrame) -> list[str]:
         )
     peak = months.filter("peak").row(0, named=True)
     if months.height > 1 and peak["days"] < pl.Series([peak["month"]]).dt.days_in_month()[0]:
-        notes.append(f"The peak month is judged on {peak['days']} of its days.")
-    fuller = months.filter(
-        pl.col("daily_mean").round() > round(peak["daily_mean"]), pl.col("days") >= _FEBRUARY
+        notes.append(f"The peak month is estimated from {peak['days']} of its days.")
+    busier_per_day = months.filter(
+        pl.col("daily_mean").round() > round(peak["daily_mean"]),
+        pl.col("days") >= _SHORTEST_MONTH_DAYS,
     )
-    if fuller.height:
-        month, mean = fuller.top_k(1, by="daily_mean").select("month", "daily_mean").row(0)
+    if busier_per_day.height:
+        month, mean = busier_per_day.top_k(1, by="daily_mean").select("month", "daily_mean").row(0)
         notes.append(
             f"The peak month is the one with the highest total. {month:%B} is shorter, and has "
             f"a higher average day: {amount(mean)} against {amount(peak['daily_mean'])}."
@@ -50,13 +51,16 @@ def _period_notes(period: Period, months: pl.DataFrame) -> list[str]:
 
 def _disruption_notes(measures: Measures) -> list[str]:
     totals, month = measures.period.days["value"].to_numpy(), measures.month
-    calm = month & np.isin(measures.screening.cause, ["", "holiday"])
-    if not calm.any() or totals[calm].mean() < (1 + _WORTH_TELLING) * totals[month].mean():
+    undisturbed = month & np.isin(measures.screening.cause, ["", "holiday"])
+    if (
+        not undisturbed.any()
+        or totals[undisturbed].mean() < (1 + _MIN_EFFECT) * totals[month].mean()
+    ):
         return []
-    unusual = counted(int((month & ~calm).sum()), "unusual day")
+    unusual = counted(int((month & ~undisturbed).sum()), "unusual day")
     return [
         f"The design day is its month's mean, with {unusual} in it. "
-        f"The other days' mean is {totals[calm].mean():,.0f}."
+        f"The other days' mean is {totals[undisturbed].mean():,.0f}."
     ]
 
 

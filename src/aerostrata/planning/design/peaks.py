@@ -1,4 +1,4 @@
-"""The busiest hours, by the clock and rolling."""
+"""Peak hours: clock hours start on the hour, and rolling hours at any minute."""
 
 import numpy as np
 import polars as pl
@@ -7,12 +7,15 @@ from aerostrata.core.arrays import Floats, Ints
 from aerostrata.days.counts import DAY_MINUTES
 from aerostrata.planning.design.period import SERIES, Period
 
-# Sums of fractions that differ only past this many decimals are equal.
+# Sums are rounded, so that floating-point error cannot break a tie between equal hours.
 _DECIMALS = 6
 
 
 def rolling_hours(counts: Floats, following: Floats) -> Floats:
-    """The sum of the 60 minutes from the start of each bin. The last axis is a day's bins."""
+    """The sum over the 60 minutes that start at each bin, in the shape of `counts`.
+
+    The last axis is a day's bins. `following` is the next day, into which the last hours run.
+    """
     bins = counts.shape[-1]
     width = 60 * bins // DAY_MINUTES
     running = np.concatenate([np.zeros_like(counts[..., :1]), counts, following[..., :width]], -1)
@@ -21,12 +24,14 @@ def rolling_hours(counts: Floats, following: Floats) -> Floats:
 
 
 def busiest_hour(day: Floats, series: int = 0) -> tuple[str, Floats]:
-    """The start and the sums of the busiest 60 minutes of a day that is followed by its like.
+    """The start time and the sums of the busiest 60 minutes of a day, treated as circular.
 
-    `day` has shape (series, bins). The hour opens with a movement of that `series`.
+    Args:
+        day: Shape (series, bins).
+        series: The series to find the peak of. The hour starts in a bin where it has traffic.
     """
     sums = rolling_hours(day, day)
-    start = int((sums[series] * (day[series] > 0)).argmax())
+    start = int(np.where(day[series] > 0, sums[series], 0).argmax())
     return clock(start * DAY_MINUTES // day.shape[1]), sums[:, start]
 
 
@@ -35,11 +40,11 @@ def clock(minute: int) -> str:
 
 
 def period_hours(period: Period, zone: str | None) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each clock hour with traffic, and each day's busiest 60 minutes, in order of time.
+    """Two tables in time order: every clock hour with traffic, and each day's busiest rolling hour.
 
-    Both have the day's `row`, the `minute` at which the hour starts, and `SERIES`.
+    Both have the day's `row` in the period, the `minute` at which the hour starts, and `SERIES`.
     """
-    counts = period.counts * _shown_once(period, zone)[:, None]
+    counts = period.counts * _unambiguous_bins(period, zone)[:, None]
     sums = rolling_hours(counts, period.following)
     stride = 60 // period.minutes
 
@@ -48,12 +53,15 @@ def period_hours(period: Period, zone: str | None) -> tuple[pl.DataFrame, pl.Dat
         return pl.DataFrame({"row": rows, "minute": bins * period.minutes, **series})
 
     rows, hours = np.nonzero(sums[:, 0, ::stride])
-    best = (sums[:, 0] * (counts[:, 0] > 0)).argmax(axis=1)
+    best = np.where(counts[:, 0] > 0, sums[:, 0], 0).argmax(axis=1)
     return table(rows, hours * stride), table(np.arange(len(best)), best)
 
 
-def _shown_once(period: Period, zone: str | None) -> Floats:
-    """0 for the bins of the hour that clocks repeat, which holds two hours of flights; else 1."""
+def _unambiguous_bins(period: Period, zone: str | None) -> Floats:
+    """Weights of shape (days, bins): 0 in an hour that a clock change repeats or skips, else 1.
+
+    The repeated hour holds two hours of flights, so it must not count as a peak.
+    """
     days, _, bins = period.counts.shape
     if not zone:
         return np.ones((days, bins))

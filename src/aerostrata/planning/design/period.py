@@ -13,7 +13,8 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.days.counts import BOTH, DAY_MINUTES, HOURS, DayCounts, rebinned
 
-# The first three are in the chosen unit. Movements are always aircraft.
+# `value` (the total), `arrivals` and `departures` are in the chosen unit, such as seats.
+# `movements` always counts aircraft.
 SERIES = ("value", "arrivals", "departures", "movements")
 FLOWN = SERIES[1:]
 YEAR_DAYS = 365
@@ -21,13 +22,13 @@ YEAR_DAYS = 365
 
 @dataclass(frozen=True, repr=False)
 class Period:
-    """The days of at most twelve months that give figures.
+    """The days, within twelve months, from which the design figures are taken.
 
     Attributes:
-        dates: Those that the source covers in full, or in part if there are no such.
-        counts: Shape (days, `SERIES`, bins), in the finest bins.
-        following: The same for each next date, so that an hour can run past midnight.
-        is_latest: Whether the data has whole days outside the period.
+        dates: The days that the data covers in full; or in part, if it has no whole day.
+        counts: Shape (days, `SERIES`, bins), in the data's finest bins.
+        following: The same for the day after each, so that a rolling hour can run past midnight.
+        is_latest: Whether the data is longer, and this is its latest year.
     """
 
     dates: Dates
@@ -37,8 +38,11 @@ class Period:
 
     @classmethod
     def of(cls, movements: DayCounts, amounts: DayCounts, airport: str) -> Self:
-        """From the same days, partial ones too, in movements and in the chosen unit."""
-        # A log of a few hours has no whole day, and still has a peak hour.
+        """From the same days counted twice: as `movements`, and as `amounts` in the chosen unit.
+
+        Both include partial days. `airport` is the code to show in errors.
+        """
+        # Data that covers only a few hours has no whole day, but still has a peak hour.
         counted = movements.dates[movements.whole] if movements.whole.any() else movements.dates
         if not len(counted):
             raise InputError(f"The data covers no day at {airport}.", "Give more dates.")
@@ -59,12 +63,12 @@ class Period:
                 setting="start",
             )
         after = movements.rows(dates + 1)
-        following = series[after] * (after >= 0)[:, None, None]
+        following = np.where((after >= 0)[:, None, None], series[after], 0.0)
         return cls(dates, counts, following, len(dates) < len(counted))
 
     @property
     def minutes(self) -> int:
-        """The width of a bin."""
+        """The width of a bin, in minutes."""
         return DAY_MINUTES // int(self.counts.shape[2])
 
     @property
@@ -73,7 +77,7 @@ class Period:
 
     @property
     def partial(self) -> bool:
-        """Whether a day of the year is lacking."""
+        """Whether the period is shorter than a year or has missing days."""
         first, last = self.span
         return len(self.dates) < max(YEAR_DAYS, (last - first).days + 1)
 
@@ -93,7 +97,11 @@ class Period:
 
 
 def _latest_year(whole: Dates) -> tuple[np.datetime64, np.datetime64]:
-    """All the dates, or the last twelve calendar months, or failing that the last 365 days."""
+    """The first and last date of the period to use.
+
+    It is all the dates if they span a year or less; else the last twelve whole calendar months; or
+    if the data does not cover those, the last 365 days.
+    """
     first, last = whole[0], whole[-1]
     if (last - first).astype(int) <= YEAR_DAYS:
         return first, last

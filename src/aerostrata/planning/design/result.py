@@ -43,7 +43,7 @@ class Design(Displayable):
     """month (its first date), days, value, movements, daily_mean (of the value), peak."""
     days: pl.DataFrame
     """Each whole day: airport, date, arrivals, departures, movements, clock_peak and rolling_peak
-    (its busiest hour; null if the data is too coarse), sample_day (the day that stands for it)."""
+    (its busiest hour; null if the data is too coarse), sample_day (the day that represents it)."""
     passed_over: pl.DataFrame
     """airport, date, cause, movements, expected, cancelled, delay (mean minutes), and the measures
     that the day would_have_been."""

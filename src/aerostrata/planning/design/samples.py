@@ -1,4 +1,4 @@
-"""A few real days, with weights, that stand for the whole period."""
+"""Representative days: a few real days, each with a weight, that together reproduce the period."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -14,13 +14,13 @@ from aerostrata.planning.design.period import FLOWN, SERIES, Period
 
 @dataclass(frozen=True)
 class SampleError:
-    """How far the period is off when each day is replaced by its sample day.
+    """The error made by replacing each day of the period with its sample day.
 
     Attributes:
-        total: The error in the total, as a signed share.
-        hourly: The mean absolute error of an hour (a day, for daily totals).
+        total: The relative error of the period's total, with its sign.
+        hourly: The mean absolute error of an hour, or of a day for daily totals.
         hourly_share: That error as a share of the mean hour.
-        duration_curve: The same share, with both sets of hours sorted by size first.
+        duration_curve: The same share after both sets of hours are sorted by size.
     """
 
     total: float
@@ -31,42 +31,42 @@ class SampleError:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Samples:
-    """`stand_ins` has, for each day of the period, the row of the day that stands for it."""
+    """The sample days of a period. `representatives` gives each day the row of its sample day."""
 
     period: Period
-    stand_ins: Ints
+    representatives: Ints
     peak_day: date
 
     @classmethod
     def of(cls, period: Period, peak_day: date, ordinary: Flags, count: int, seed: int) -> Self:
-        """The peak day stands for itself, and k-medoids chooses among the ordinary days.
+        """Choose `count` days: the peak day, and the k-medoids of the ordinary days' profiles.
 
-        An unusual day goes to the nearest of those. Days that are the same share one sample, so
-        there may be fewer than `count`.
+        The peak day represents only itself and any identical day. Every other day, unusual or not,
+        is represented by its nearest medoid. There are fewer than `count` if too few days differ.
         """
         directed = period.hours[:, 1:3] if period.hours[:, 1:3].any() else period.hours[:, :1]
-        shapes = directed.reshape(len(directed), -1)
+        profiles = directed.reshape(len(directed), -1)
         peak = int(np.searchsorted(period.dates, np.datetime64(peak_day)))
-        chosen, differs = np.full(len(shapes), peak), (shapes != shapes[peak]).any(axis=1)
+        chosen, differs = np.full(len(profiles), peak), (profiles != profiles[peak]).any(axis=1)
         if len(rows := np.flatnonzero(differs & ordinary)):
-            medoids = rows[kmedoids(shapes[rows], min(count - 1, len(rows)), seed=seed).medoids]
-            distances = np.square(shapes[differs, None] - shapes[medoids]).sum(axis=2)
+            medoids = rows[kmedoids(profiles[rows], min(count - 1, len(rows)), seed=seed).medoids]
+            distances = np.square(profiles[differs, None] - profiles[medoids]).sum(axis=2)
             chosen[differs] = medoids[distances.argmin(axis=1)]
         return cls(period, chosen, peak_day)
 
     @property
     def count(self) -> int:
-        return len(np.unique(self.stand_ins))
+        return len(np.unique(self.representatives))
 
     def days(self) -> pl.DataFrame:
-        rows, weights = np.unique(self.stand_ins, return_counts=True)
+        rows, weights = np.unique(self.representatives, return_counts=True)
         peak = pl.col("date") == self.peak_day
         return self.period.days[rows].select(
             "date", pl.Series("weight", weights), *FLOWN, peak_day=peak, value="value"
         )
 
     def hours(self) -> pl.DataFrame:
-        hours = self.period.hours[np.unique(self.stand_ins)]
+        hours = self.period.hours[np.unique(self.representatives)]
         days, _, bins = hours.shape
         counts = {name: hours[:, i].ravel() for i, name in enumerate(SERIES)}
         hour = pl.int_range(pl.len()) % bins if bins > 1 else pl.lit(None, pl.Int64)
@@ -74,21 +74,21 @@ class Samples:
         return rows.select("date", "hour", *FLOWN, "weight", "value")
 
     def duration(self) -> pl.DataFrame:
-        """All hours by size: rank, value, and the same rank as `rebuilt` from the samples."""
+        """The load duration curve: each hour's rank and value, and as `rebuilt` from samples."""
         actual, rebuilt = (-np.sort(-hours, axis=None) for hours in self._actual_and_rebuilt)
         return pl.DataFrame({"value": actual, "rebuilt": rebuilt}).with_row_index("rank", offset=1)
 
     def error(self) -> SampleError:
         actual, rebuilt = self._actual_and_rebuilt
-        total, misses = actual.sum(), np.abs(rebuilt - actual)
-        in_order = np.abs(np.sort(rebuilt, axis=None) - np.sort(actual, axis=None))
+        total, errors = actual.sum(), np.abs(rebuilt - actual)
+        sorted_errors = np.abs(np.sort(rebuilt, axis=None) - np.sort(actual, axis=None))
         return SampleError(
             total=float(rebuilt.sum() / total - 1),
-            hourly=float(misses.mean()),
-            hourly_share=float(misses.sum() / total),
-            duration_curve=float(in_order.sum() / total),
+            hourly=float(errors.mean()),
+            hourly_share=float(errors.sum() / total),
+            duration_curve=float(sorted_errors.sum() / total),
         )
 
     @property
     def _actual_and_rebuilt(self) -> tuple[Floats, Floats]:
-        return self.period.hours[:, 0], self.period.hours[self.stand_ins, 0]
+        return self.period.hours[:, 0], self.period.hours[self.representatives, 0]

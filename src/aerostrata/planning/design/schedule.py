@@ -19,16 +19,16 @@ _MINUTE = pl.col("time").dt.hour().cast(pl.Int64) * 60 + pl.col("time").dt.minut
 
 @dataclass(frozen=True, repr=False)
 class Schedule:
-    """The flights of the real day that stands for the design day.
+    """The flights of the real day that represents the design day.
 
     Attributes:
-        flights: A row for each movement, the future year's if there is growth: airport, date,
+        flights: A row for each movement, with the added ones if there is growth: airport, date,
             time, direction, added, carrier, flight, origin, destination, scheduled, aircraft,
-            registration, service, seats, passengers, whether those two are estimated,
-            copy_of, and the sums of the 60 minutes that start with it.
-        peaks: For the "base" and any "future" case, in each unit that is known and each
-            direction: the `day`'s total, its rolling `peak_hour`, and that hour's `time`.
-        rolling: Each minute, and each case's sum of the 60 minutes from it, in the design's unit.
+            registration, service, seats, passengers, whether those two are estimated, copy_of, and
+            the rolling sums of the 60 minutes that start with it.
+        peaks: A row for each case ("base", and with growth "future"), unit and direction: the
+            `day`'s total, its rolling `peak_hour`, and that hour's starting `time`.
+        rolling: A row for each minute, with each case's sum over the next 60, in the design's unit.
     """
 
     day: date
@@ -38,7 +38,7 @@ class Schedule:
 
     @classmethod
     def of(cls, movements: pl.DataFrame, day: date, unit: str, growth: float | None) -> Self:
-        """From loaded rows of `Traffic.flight_movements`."""
+        """From the rows of `Traffic.flight_movements`, with seats and passengers filled in."""
         base = movements.filter(pl.col("time").dt.date() == day)
         base = base.with_columns(minute=_MINUTE, added=False, copy_of=pl.lit(None, pl.String))
         base = base.sort("minute", "direction", "carrier", "flight", "other", "seats", "passengers")
@@ -50,7 +50,10 @@ class Schedule:
         )
 
     def notes(self, loading: Loading) -> list[str]:
-        """How far to trust its seats or passengers. Any that were asked for must be known."""
+        """Notes on how much of the seats or passengers is estimated.
+
+        Raises if the user gave seats or a load factor and the flights' figures are still unknown.
+        """
         asked = "passengers" if loading.load_factor else "seats"
         if not loading.options and asked not in self.peaks["unit"]:
             return []
@@ -105,23 +108,17 @@ def _table(flights: pl.DataFrame, day: date) -> pl.DataFrame:
 def _peaks(cases: dict[str, pl.DataFrame]) -> pl.DataFrame:
     rows = []
     for case, flights in cases.items():
-        held = [side for side in BOTH if side in flights["direction"]]
+        directions = [side for side in BOTH if side in flights["direction"]]
+        if len(directions) > 1:
+            directions.append("both")
         for unit in UNITS:
             if (sums := _by_minute(flights, unit)) is None:
                 continue
             for series, direction in enumerate(("both", *BOTH)):
-                if direction in held or (direction == "both" and len(held) > 1):
+                if direction in directions:
                     start, peak = busiest_hour(sums, series)
-                    rows.append(
-                        (
-                            case,
-                            unit,
-                            direction,
-                            round(sums[series].sum()),
-                            round(peak[series]),
-                            start,
-                        )
-                    )
+                    total = round(sums[series].sum())
+                    rows.append((case, unit, direction, total, round(peak[series]), start))
     schema = {"case": str, "unit": str, "direction": str, "day": int, "peak_hour": int, "time": str}
     return pl.DataFrame(rows, schema=schema, orient="row")
 
@@ -133,7 +130,10 @@ def _rolling(flights: pl.DataFrame, unit: str) -> pl.Series:
 
 
 def _by_minute(flights: pl.DataFrame, unit: str) -> Floats | None:
-    """Shape (3, minutes): both directions, then each. None if most flights' figures are unknown."""
+    """The amount in each minute, shape (3, minutes): both directions, arrivals, then departures.
+
+    None if the seats or passengers of most flights are unknown.
+    """
     amounts = np.ones(flights.height)
     if unit != "movements":
         if 2 * flights[unit].null_count() > flights[unit].ne_missing(0).sum():

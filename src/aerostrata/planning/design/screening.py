@@ -1,4 +1,7 @@
-"""Which days may give which figure. Unusual days are passed over, but a busy one is still busy."""
+"""Which days may be used for which design figure.
+
+Unusual days are excluded from some figures but not from all: a busy holiday is still a real peak.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,19 +14,21 @@ from numpy.typing import NDArray
 
 from aerostrata.core.arrays import Dates, Flags, Floats
 from aerostrata.days.unusual.detector import unusual_days
-from aerostrata.days.unusual.evidence import DayEvidence
+from aerostrata.days.unusual.observations import DayObservations
 
-# A day that is to stand for a month ran smoothly: within these, or better than most of its peers.
+# A day that represents a month must have run smoothly: within these limits, or else no worse than
+# the median of the days that it represents.
 _CANCELLED_SHARE, _DELAY_MINUTES = 0.03, 15
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Screening:
-    """What is known against each day of a period. Numbers are NaN where the data does not tell.
+    """The facts that may exclude each day of a period. Numbers are NaN where unknown.
 
     Attributes:
         cause: Why the day is unusual, or empty.
-        expected: The movements of an ordinary day in its place.
+        expected: The movements of an ordinary day on that date.
+        flights, cancelled, delay: As in `DayObservations`.
     """
 
     cause: NDArray[np.str_]
@@ -33,46 +38,49 @@ class Screening:
     delay: Floats
 
     @classmethod
-    def of(cls, evidence: DayEvidence, dates: Dates) -> Self:
-        rows = evidence.days.rows(dates)
+    def of(cls, observations: DayObservations, dates: Dates) -> Self:
+        rows = observations.days.rows(dates)
         if (rows < 0).any():
             return cls.none(len(dates))
-        verdicts = unusual_days(evidence)
-        known = verdicts.expected_totals, evidence.flights, evidence.cancelled, evidence.delay
-        return cls(verdicts.cause[rows], *(values[rows] for values in known))
+        detected = unusual_days(observations)
+        outcomes = observations.flights, observations.cancelled, observations.delay
+        known = (values[rows] for values in (detected.expected_totals, *outcomes))
+        return cls(detected.cause[rows], *known)
 
     @classmethod
     def none(cls, days: int) -> Self:
-        """With nothing against any day."""
+        """A screening that excludes no day."""
         return cls(np.full(days, ""), *np.full((4, days), np.nan))
 
     @property
-    def sound(self) -> Flags:
-        """Days that were counted rightly. They make the months' means, and may be the peak day."""
-        return _or_all(self.cause != "data")
+    def reliable(self) -> Flags:
+        """The days without faulty data. They make the months' means, and may be the peak day."""
+        return _or_all_if_none(self.cause != "data")
 
     @property
     def undisturbed(self) -> Flags:
-        """Days that may give a peak hour. The rush after a stoppage is not demand to build for."""
-        return _or_all(~np.isin(self.cause, ["data", "disruption"]))
+        """The days that may give a peak hour. The rush after a disruption is not real demand."""
+        return _or_all_if_none(~np.isin(self.cause, ["data", "disruption"]))
 
     @property
     def ordinary(self) -> Flags:
-        return _or_all(self.cause == "")
+        return _or_all_if_none(self.cause == "")
 
     def typical(self, days: Flags) -> Flags:
-        """Those of `days` that may stand for them all: ordinary ones that ran smoothly."""
-        fit = days & self.ordinary if (days & self.ordinary).any() else days
+        """Those of `days` that may represent them all: the ordinary ones that ran smoothly."""
+        eligible = days & self.ordinary if (days & self.ordinary).any() else days
         shares = self.cancelled / np.maximum(self.flights, 1)
         for values, limit in ((shares, _CANCELLED_SHARE), (self.delay, _DELAY_MINUTES)):
             known = np.nan_to_num(values)
-            fit = fit & (known <= max(limit, float(np.median(known[fit]))))
-        return fit
+            eligible = eligible & (known <= max(limit, float(np.median(known[eligible]))))
+        return eligible
 
-    def passed_over(self, days: pl.DataFrame, lost: Mapping[date, str], peak: date) -> pl.DataFrame:
-        """The unusual days but the `peak`, and any other that `lost` the measures named there.
+    def passed_over(
+        self, days: pl.DataFrame, forfeited: Mapping[date, str], peak: date
+    ) -> pl.DataFrame:
+        """The table of unusual days other than the `peak`, and of days that `forfeited` a measure.
 
-        Those others were ordinary, and their cause is "punctuality".
+        An ordinary day can forfeit one by not running smoothly. Its cause is then "punctuality".
         """
         numbers = {"expected": self.expected, "cancelled": self.cancelled, "delay": self.delay}
         table = days.select(
@@ -83,12 +91,15 @@ class Screening:
                 pl.Series(name, v).fill_nan(None).round().cast(pl.Int64)
                 for name, v in numbers.items()
             ),
-            would_have_been=pl.Series([lost.get(day) for day in days["date"]], dtype=pl.String),
+            would_have_been=pl.Series(
+                [forfeited.get(day) for day in days["date"]], dtype=pl.String
+            ),
         )
         unusual = pl.col("cause").is_not_null() & (pl.col("date") != peak)
         table = table.filter(unusual | pl.col("would_have_been").is_not_null())
         return table.with_columns(pl.col("cause").fill_null("punctuality"))
 
 
-def _or_all(days: Flags) -> Flags:
+def _or_all_if_none(days: Flags) -> Flags:
+    """The mask, or every day if it selects none, so that each figure always has some day to use."""
     return days if days.any() else ~days

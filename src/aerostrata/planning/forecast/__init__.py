@@ -1,1 +1,1 @@
-"""The past days most like a date, what they say of its hours, and how well that has worked."""
+"""Forecasting a date's hourly traffic, listing the most similar past days, and backtesting."""

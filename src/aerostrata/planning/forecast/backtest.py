@@ -1,5 +1,7 @@
-"""Run `match` forward over history, and score it beside the obvious alternatives."""
+"""Rolling-origin evaluation: forecast each past day from earlier ones, and compare with
+baselines."""
 
+import math
 from typing import Annotated
 
 import numpy as np
@@ -18,12 +20,12 @@ from aerostrata.core.declaration.options import (
 )
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
-from aerostrata.days.airport import own_audit
+from aerostrata.days.airport import airport_audit
 from aerostrata.days.counts import DayCounts
 from aerostrata.planning.forecast.context import source_name
 from aerostrata.planning.forecast.forecaster import forecast
+from aerostrata.planning.forecast.gaussian_process import MIN_HISTORY_DAYS
 from aerostrata.planning.forecast.history import History
-from aerostrata.planning.forecast.regression import FEWEST_DAYS
 from aerostrata.planning.forecast.result import Backtest, absolute_error, count_column
 from aerostrata.planning.forecast.schedule import schedule_for
 from aerostrata.traffic import Input, Traffic, as_traffic
@@ -100,7 +102,7 @@ def backtest(
         errors=pl.concat(_errors(table, direction) for direction in info.directions),
         bands=pl.concat(_band(table, direction) for direction in info.directions),
         provenance=Provenance(
-            "backtest", traffic.options | options, audit=own_audit(traffic, info)
+            "backtest", traffic.options | options, audit=airport_audit(traffic, info)
         ),
         notes=tuple(notes),
     )
@@ -108,21 +110,24 @@ def backtest(
 
 def _dates(history: History, days_ahead: int) -> Dates:
     whole = history.flown.dates
-    ready = (whole >= whole[0] + WARM_UP_DAYS) & (history.known(whole, days_ahead) >= FEWEST_DAYS)
+    ready = (whole >= whole[0] + WARM_UP_DAYS) & (
+        history.known_days(whole, days_ahead) >= MIN_HISTORY_DAYS
+    )
     if not ready.any():
         raise InputError(
             f"{history.airport.shown} has {len(whole)} whole days, {whole[0]} to {whole[-1]}. "
-            f"A backtest starts on day {WARM_UP_DAYS + 1}, and needs {FEWEST_DAYS} days that end "
-            f"{days_ahead} days before.",
+            f"A backtest starts on day {WARM_UP_DAYS + 1}, and needs {MIN_HISTORY_DAYS} days "
+            f"that end {days_ahead} days before.",
             "Give a longer history.",
         )
     return np.asarray(whole[ready])
 
 
 def _comparisons(
-    flown: DayCounts, plans: DayCounts | None, direction: str, dates: Dates, days_ahead: int
+    flown: DayCounts, scheduled: DayCounts | None, direction: str, dates: Dates, days_ahead: int
 ) -> list[pl.Series]:
-    """What was flown, and what each baseline says; null where the days it needs are missing."""
+    """The actual counts and each baseline's forecast, which is null where the days it needs are
+    missing."""
 
     def column(name: str, days: DayCounts | None, back: int = 0) -> pl.Series:
         values = np.full((len(dates), flown.bins), np.nan)
@@ -132,30 +137,30 @@ def _comparisons(
             ]
         return count_column(f"{name}_{direction}", values)
 
-    latest = -(-days_ahead // 7)
+    latest = math.ceil(days_ahead / 7)
     weeks = pl.DataFrame([column(str(n), flown, 7 * n) for n in range(latest, latest + 4)])
     median = weeks.select(pl.concat_list(pl.all()).list.median()).to_series()
     return [
         column("actual", flown),
         column("last_week", flown, 7 * latest),
         median.alias(f"median_of_four_{direction}"),
-        column("schedule", plans),
+        column("schedule", scheduled),
     ]
 
 
 def _errors(table: pl.DataFrame, direction: str) -> pl.DataFrame:
     rows = []
     for method in ("match", *BASELINES):
-        misses = table.select(
+        errors = table.select(
             its=absolute_error(direction, method),
             own=absolute_error(direction, "match"),
             flown=f"actual_{direction}",
         ).drop_nulls()
-        if misses.height:
-            error, own, flown = misses.mean().row(0)
+        if errors.height:
+            error, own, flown = errors.mean().row(0)
             gain = 1 - own / error if error and method != "match" else None
             share = error / flown if flown else None
-            rows.append((direction, method, misses.height, error, gain, flown, share))
+            rows.append((direction, method, errors.height, error, gain, flown, share))
     figures = dict.fromkeys(["error", "gain", "traffic", "relative_error"], float)
     schema = {"direction": str, "method": str, "hours": int, **figures}
     return pl.DataFrame(rows, schema=schema, orient="row")

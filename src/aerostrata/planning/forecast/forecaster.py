@@ -1,8 +1,8 @@
-"""Each date's hours, from the days that were known by then. `match` and `backtest` share this.
+"""Forecasting each date's hourly counts from the days known by then, for `match` and `backtest`.
 
-A day is its size times its shape. Both are regressed on the past days, by how alike those are to
-the date. With a schedule, what is regressed is their difference from the schedule as the usual
-delays would spread it.
+Each day starts from a baseline: its schedule with the usual delays applied, or without a schedule a
+constant profile. Gaussian-process regression on the past days then predicts how the day will differ
+from its baseline, separately for its total and for its hourly profile.
 """
 
 from dataclasses import dataclass, replace
@@ -14,27 +14,43 @@ import polars as pl
 
 from aerostrata.core.arrays import Dates, Flags, Floats, Ints
 from aerostrata.days.counts import DayCounts
+from aerostrata.planning.forecast.gaussian_process import (
+    MIN_HISTORY_DAYS,
+    SAMPLES,
+    model_average,
+    predict,
+)
 from aerostrata.planning.forecast.history import DAYS_AHEAD, History
-from aerostrata.planning.forecast.likeness import Likeness, Prior
-from aerostrata.planning.forecast.regression import FEWEST_DAYS, SAMPLES, by_evidence, predict
+from aerostrata.planning.forecast.kernels import Kernels, KernelWeights
 from aerostrata.planning.forecast.result import COUNTS, hour_table
-from aerostrata.planning.forecast.schedule import Plans, delayed, in_directions, past_schedules
+from aerostrata.planning.forecast.schedule import Schedules, delayed, in_directions, past_schedules
 
-# A holiday, a weekday or a season can change a day's size by far more than its shape.
-_SIZE = Prior(paces=((0.01, 0.1), (3, 2), (60, 8), (1000, 30), (0, 300)), occasion=50, level=50)
-_SHAPE = Prior(paces=((0, 0), (0.001, 0.03), (0.03, 0.2), (1, 1), (30, 5)), occasion=0.5, level=0)
-# The user's columns may count as a holiday does, or hardly at all. The past days decide.
-_CONTEXT_TRUSTS = (1, 0.01)
-_LEAST_START = 0.01
+# A holiday, a weekday or a season changes a day's total far more than its hourly profile.
+_TOTAL_WEIGHTS = KernelWeights(
+    rates=((0.01, 0.1), (3, 2), (60, 8), (1000, 30), (0, 300)), special_day=50, constant=50
+)
+_PROFILE_WEIGHTS = KernelWeights(
+    rates=((0, 0), (0.001, 0.03), (0.03, 0.2), (1, 1), (30, 5)), special_day=0.5, constant=0
+)
+# The user's covariates may matter as much as a holiday, or hardly at all. Both models are fitted,
+# and averaged by their likelihood on the past days.
+_CONTEXT_WEIGHTS = (1, 0.01)
+# Added to each hour of a constant baseline, so that its total is never 0.
+_MIN_BASELINE = 0.01
+# A forecast is short-range up to this many days after the last known day.
 _RECENT_DAYS = 42
+# The regression is trained on the last three to four years.
 _YEAR_DAYS, _YEARS = 366, 3
-_TAILS = (0.1, 0.9)
-# A band that ends this short of a whole count still takes it in.
-_EDGE = 0.25
-_TOTAL_SLACK = 0.05
+_BAND_QUANTILES = (0.1, 0.9)
+# A band is rounded inwards to whole counts, but includes a count that it misses by less than this.
+_BAND_ROUNDING = 0.25
+# The rounded hours must add up to within this share of the day's total.
+_TOTAL_TOLERANCE = 0.05
 
 
 class Basis(StrEnum):
+    """What a date's forecast mainly rests on. The manual's page on `match` defines each."""
+
     SCHEDULE = "schedule"
     SCHEDULE_ALONE = "schedule alone"
     RECENT = "recent weeks"
@@ -43,7 +59,12 @@ class Basis(StrEnum):
 
 @dataclass(frozen=True, repr=False)
 class Forecast:
-    """The `table` of `Match.forecast`; and for each date, its basis and how many days it saw."""
+    """The forecast of some dates.
+
+    Attributes:
+        known: For each date, how many days of the history its forecast could use.
+        table: As `Match.forecast`.
+    """
 
     dates: Dates
     known: Ints
@@ -52,85 +73,107 @@ class Forecast:
 
 
 def forecast(
-    history: History, dates: Dates, schedule: Plans, days_ahead: int = DAYS_AHEAD
+    history: History, dates: Dates, schedule: Schedules, days_ahead: int = DAYS_AHEAD
 ) -> Forecast:
-    """`dates` rise, and each has `FEWEST_DAYS` known."""
-    flown, known = history.hours, history.known(dates, days_ahead)
-    plans = schedule.days
-    planned = learnt = np.zeros(len(dates), bool)
+    """Forecast ascending `dates`, each of which must have `MIN_HISTORY_DAYS` of known history."""
+    flown, known = history.hours, history.known_days(dates, days_ahead)
+    scheduled = schedule.days
+    has_schedule = has_delay_model = np.zeros(len(dates), bool)
     sides, past = slice(0), None
-    if plans:
-        planned, past = np.isin(dates, plans.dates), past_schedules(history, plans.directions)
-        first = flown.directions.index(plans.directions[0])
-        sides = slice(first, first + len(plans.directions))
+    if scheduled:
+        has_schedule = np.isin(dates, scheduled.dates)
+        past = past_schedules(history, scheduled.directions)
+        first = flown.directions.index(scheduled.directions[0])
+        sides = slice(first, first + len(scheduled.directions))
     if past:
-        learnt = planned & (past.dates.searchsorted(dates - days_ahead, "right") >= FEWEST_DAYS)
+        known_schedules = past.dates.searchsorted(dates - days_ahead, "right")
+        has_delay_model = has_schedule & (known_schedules >= MIN_HISTORY_DAYS)
 
-    # The expected hours, then a sample of possible ones: (dates, 1 + samples, directions, hours).
+    # Shape (dates, 1 + samples, directions, hours): the point forecast, then the samples that give
+    # its band.
     hours = np.zeros((len(dates), 1 + SAMPLES, *flown.counts.shape[1:]))
-    if (free := ~(learnt & (flown.directions[sides] == flown.directions))).any():
-        hours[free] = _regressed(history, *_as_at_first(flown, dates[free]), days_ahead)
-    if plans and past and learnt.any():
-        starts = delayed(plans.only(learnt[planned]), schedule.flights, past, history, days_ahead)
-        hours[learnt, :, sides] = _regressed(history, *starts, days_ahead)
-    if plans and (alone := planned & ~learnt).any():
-        # No delays could be learnt: the schedule stands, and only the scatter is borrowed.
-        plan = plans.binned(flown.minutes).on(dates[alone])[:, None]
-        usual = hours[alone, :1, sides]
-        hours[alone, :, sides] = plan + (hours[alone, :, sides] - usual) * np.sqrt(
-            (plan + 1) / (usual + 1)
-        )
+    # A date is forecast without its schedule unless that covers every direction and has delays.
+    all_directions = flown.directions[sides] == flown.directions
+    if (unscheduled := ~(has_delay_model & all_directions)).any():
+        baselines = _constant_baselines(flown, dates[unscheduled])
+        hours[unscheduled] = _regression_forecast(history, *baselines, days_ahead)
+    if scheduled and past and has_delay_model.any():
+        plans = scheduled.only(has_delay_model[has_schedule])
+        baselines = delayed(plans, schedule.flights, past, history, days_ahead)
+        hours[has_delay_model, :, sides] = _regression_forecast(history, *baselines, days_ahead)
+    if scheduled and (schedule_alone := has_schedule & ~has_delay_model).any():
+        # With no past schedules there is no delay model. The schedule itself is the forecast, and
+        # the band is that of the forecast without it, rescaled as for Poisson counts.
+        plan = scheduled.binned(flown.minutes).on(dates[schedule_alone])[:, None]
+        expected = hours[schedule_alone, :1, sides]
+        errors = hours[schedule_alone, :, sides] - expected
+        hours[schedule_alone, :, sides] = plan + errors * np.sqrt((plan + 1) / (expected + 1))
 
-    recent = _soon(dates, flown.dates[known - 1])
-    reasons = {Basis.SCHEDULE: learnt, Basis.SCHEDULE_ALONE: planned, Basis.RECENT: recent}
+    recent = _is_short_range(dates, flown.dates[known - 1])
+    reasons = {
+        Basis.SCHEDULE: has_delay_model,
+        Basis.SCHEDULE_ALONE: has_schedule,
+        Basis.RECENT: recent,
+    }
     basis = np.select(list(reasons.values()), list(reasons), Basis.SEASON)
     table = hour_table(history.airport.code, dates, _with_bands(hours, flown.directions))
     table = table.with_columns(basis=np.repeat(basis, flown.bins))
     return Forecast(dates, known, [*map(Basis, basis)], table)
 
 
-def _as_at_first(flown: DayCounts, dates: Dates) -> tuple[DayCounts, DayCounts]:
-    """With no schedule, the dates and the flown days all set out from the first week's mean."""
-    start = flown.counts[:FEWEST_DAYS].mean(axis=0, keepdims=True) + _LEAST_START
-    ahead, before = (
+def _constant_baselines(flown: DayCounts, dates: Dates) -> tuple[DayCounts, DayCounts]:
+    """Baselines without a schedule, for the dates and the flown days: the first week's mean."""
+    start = flown.counts[:MIN_HISTORY_DAYS].mean(axis=0, keepdims=True) + _MIN_BASELINE
+    future, past_days = (
         replace(flown, dates=own, counts=start.repeat(len(own), 0)) for own in (dates, flown.dates)
     )
-    return ahead, before
+    return future, past_days
 
 
-def _regressed(history: History, ahead: DayCounts, before: DayCounts, days_ahead: int) -> Floats:
-    """Hours and samples, from what the dates `ahead` and the days `before` set out to have."""
-    known = before.dates.searchsorted(ahead.dates - days_ahead, "right")
-    # The oldest days drop out a year at a time, so that a year's dates share one fit.
+def _regression_forecast(
+    history: History, future: DayCounts, past_days: DayCounts, days_ahead: int
+) -> Floats:
+    """The point forecast and its samples, shape (dates, 1 + samples, directions, hours).
+
+    Args:
+        future: The baselines of the dates to forecast.
+        past_days: The baselines of the flown days.
+    """
+    known = past_days.dates.searchsorted(future.dates - days_ahead, "right")
+    # The oldest training days are dropped a year at a time, so that a year of dates shares one fit.
     firsts = np.maximum(known // _YEAR_DAYS - _YEARS, 0) * _YEAR_DAYS
-    soon = _soon(ahead.dates, before.dates[known - 1])
-    hours = np.zeros((len(ahead), 1 + SAMPLES, ahead.counts.shape[1], history.hours.bins))
-    for first, is_soon in set(zip(firsts, soon, strict=True)):
-        own = (firsts == first) & (soon == is_soon)
-        window = before.only(np.arange(first, known[own][-1]))
-        hours[own] = _one_fit(history, ahead.only(own), window, known[own] - first, soon=is_soon)
+    short_range = _is_short_range(future.dates, past_days.dates[known - 1])
+    hours = np.zeros((len(future), 1 + SAMPLES, future.counts.shape[1], history.hours.bins))
+    for first, is_short in set(zip(firsts, short_range, strict=True)):
+        group = (firsts == first) & (short_range == is_short)
+        window = past_days.only(np.arange(first, known[group][-1]))
+        hours[group] = _fit_and_predict(
+            history, future.only(group), window, known[group] - first, short_range=is_short
+        )
     return hours
 
 
-def _soon(dates: Dates, last_known: Dates) -> Flags:
+def _is_short_range(dates: Dates, last_known: Dates) -> Flags:
     return np.asarray((dates - last_known).astype(np.int64) <= _RECENT_DAYS)
 
 
-def _one_fit(
-    history: History, ahead: DayCounts, before: DayCounts, known: Ints, *, soon: bool
+def _fit_and_predict(
+    history: History, future: DayCounts, past_days: DayCounts, known: Ints, *, short_range: bool
 ) -> Floats:
-    rows = history.hours.rows(before.dates)
-    flown = in_directions(history.hours.only(rows), before.directions)
-    sizes = np.log1p(flown.totals) - np.log1p(before.totals)
-    scaled = flown.counts * (before.totals / np.maximum(flown.totals, 1))[:, None, None]
-    # Counts vary by about their square root.
-    shapes = ((scaled - before.counts) / np.sqrt(before.counts + 1)).reshape(len(rows), -1)
+    """`_regression_forecast` for dates that each train on the first `known` of `past_days`."""
+    rows = history.hours.rows(past_days.dates)
+    flown = in_directions(history.hours.only(rows), past_days.directions)
+    log_ratios = np.log1p(flown.totals) - np.log1p(past_days.totals)
+    scaled = flown.counts * (past_days.totals / np.maximum(flown.totals, 1))[:, None, None]
+    # Pearson residuals, since the standard deviation of a count is about its square root.
+    profile_residuals = (scaled - past_days.counts) / np.sqrt(past_days.counts + 1)
+    profile_residuals = profile_residuals.reshape(len(rows), -1)
 
-    days = np.union1d(before.dates, ahead.dates)
-    trusts = _CONTEXT_TRUSTS if history.context.table.width else _CONTEXT_TRUSTS[:1]
-    likenesses = [Likeness.of(history.calendar.at(days), history.context, t) for t in trusts]
-    past, targets = days.searchsorted(before.dates), days.searchsorted(ahead.dates)
-    weekdays = history.calendar.at(before.dates).weekday
+    days = np.union1d(past_days.dates, future.dates)
+    context_weights = _CONTEXT_WEIGHTS if history.context.table.width else _CONTEXT_WEIGHTS[:1]
+    kernels = [Kernels.of(history.calendar.at(days), history.context, t) for t in context_weights]
+    past, targets = days.searchsorted(past_days.dates), days.searchsorted(future.dates)
+    weekdays = history.calendar.at(past_days.dates).weekday
     regress = partial(
         predict,
         days=days.astype(np.int64),
@@ -140,49 +183,53 @@ def _one_fit(
         weekdays=weekdays,
     )
 
-    def fit(prior: Prior, values: Floats, ignored: Flags, shifting: Flags | None = None) -> Floats:
-        each = partial(regress, values=values, ignored=ignored, shifting=shifting)
-        return by_evidence([each(k.covariances(prior), novel=k.novel(past)) for k in likenesses])
+    def fit(
+        weights: KernelWeights, values: Floats, excluded: Flags, level_shifts: Flags | None = None
+    ) -> Floats:
+        each = partial(regress, values=values, excluded=excluded, level_shifts=level_shifts)
+        return model_average([each(k.covariances(weights), novel=k.novel(past)) for k in kernels])
 
-    # An empty day has no size or shape. Whether a date will be empty is a question of its own.
-    spoilt, empty = history.spoilt[rows], flown.totals == 0
-    closed = fit(_SIZE, empty[:, None] * 1.0, spoilt) > 0.5
-    # A jump to a new level tells of the next weeks. Further ahead, it may have been the season.
-    size = fit(_SIZE, sizes[:, None], spoilt | empty, history.shifting[rows] & soon)
-    shape = fit(_SHAPE, shapes, spoilt | empty)
+    # A day with no flights has no log total or profile, so a regression of its own predicts whether
+    # the airport is closed.
+    excluded, empty = history.excluded[rows], flown.totals == 0
+    closed = fit(_TOTAL_WEIGHTS, empty[:, None].astype(float), excluded) > 0.5
+    # A level shift informs only short-range forecasts. Further ahead, it may prove to be seasonal.
+    level_shifts = history.level_shifts[rows] if short_range else None
+    log_ratio = fit(_TOTAL_WEIGHTS, log_ratios[:, None], excluded | empty, level_shifts)
+    profile_residual = fit(_PROFILE_WEIGHTS, profile_residuals, excluded | empty)
 
-    start = ahead.counts.reshape(len(ahead), 1, -1)
-    hours = np.maximum(start + np.sqrt(start + 1) * shape, 0)
-    totals = np.maximum(np.expm1(size + np.log1p(ahead.totals[:, None, None])), 0)
-    hours *= totals * ~closed / np.maximum(hours.sum(axis=2, keepdims=True), 1e-9)
-    return np.asarray(hours.reshape(*hours.shape[:2], *ahead.counts.shape[1:]))
+    baseline = future.counts.reshape(len(future), 1, -1)
+    hours = np.maximum(baseline + np.sqrt(baseline + 1) * profile_residual, 0)
+    totals = np.maximum(np.expm1(log_ratio + np.log1p(future.totals[:, None, None])), 0)
+    hours *= np.where(closed, 0, totals) / np.maximum(hours.sum(axis=2, keepdims=True), 1e-9)
+    return np.asarray(hours.reshape(*hours.shape[:2], *future.counts.shape[1:]))
 
 
 def _with_bands(hours: Floats, directions: tuple[str, ...]) -> dict[str, Floats]:
-    """The expected counts, then the whole counts at each one's ends of the band."""
+    """Each of `COUNTS` in whole flights, and its band's `_low` and `_high` from the samples."""
     hours = hours.round(6)
     hours[:, 0] = np.apply_along_axis(_whole_flights, -1, hours[:, 0])
-    held = {name: hours[:, :, i] for i, name in enumerate(directions)}
-    held["movements"] = hours.sum(axis=2)
+    by_count = {name: hours[:, :, i] for i, name in enumerate(directions)}
+    by_count["movements"] = hours.sum(axis=2)
     expected, bands = {}, {}
     for name in COUNTS:
-        own = held.get(name, np.zeros_like(hours[:, :2, 0]))
-        low, high = np.quantile(own[:, 1:], _TAILS, axis=1)
-        expected[name] = own[:, 0]
-        bands[f"{name}_low"] = np.clip(np.ceil(low - _EDGE), 0, own[:, 0])
-        bands[f"{name}_high"] = np.maximum(np.floor(high + _EDGE), own[:, 0])
+        values = by_count.get(name, np.zeros_like(hours[:, :2, 0]))
+        low, high = np.quantile(values[:, 1:], _BAND_QUANTILES, axis=1)
+        expected[name] = values[:, 0]
+        bands[f"{name}_low"] = np.clip(np.ceil(low - _BAND_ROUNDING), 0, values[:, 0])
+        bands[f"{name}_high"] = np.maximum(np.floor(high + _BAND_ROUNDING), values[:, 0])
     return expected | bands
 
 
 def _whole_flights(hours: Floats) -> Floats:
-    """Round the hours, and keep their sum near the day's total.
+    """Round the hours to whole flights, then adjust them until their sum is near the day's total.
 
-    Where flights are few, every hour is typically empty although the day is not.
+    At a small airport every hour may round to 0 although the day does not.
     """
     counts, total = hours.round(), hours.sum()
-    while abs(short := total - counts.sum()) > max(_TOTAL_SLACK * total, 0.5):
-        step = np.sign(short)
-        # The hour that has most claim to the step, for its size.
-        claim = np.where(counts + step >= 0, step * (hours - counts) - 0.5, -np.inf)
-        counts[np.argmax(claim / np.sqrt(hours + 1e-6))] += step
+    while abs(shortfall := total - counts.sum()) > max(_TOTAL_TOLERANCE * total, 0.5):
+        step = np.sign(shortfall)
+        # Adjust the hour that was nearest to rounding the other way, relative to its Poisson noise.
+        priority = np.where(counts + step >= 0, step * (hours - counts) - 0.5, -np.inf)
+        counts[np.argmax(priority / np.sqrt(hours + 1e-6))] += step
     return counts

@@ -23,20 +23,20 @@ from aerostrata.core.declaration.options import (
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import setting
-from aerostrata.days.airport import own_audit
+from aerostrata.days.airport import airport_audit
 from aerostrata.planning.capacity import Capacity, Queues, queues
 from aerostrata.planning.capacity.envelope import envelope
-from aerostrata.planning.forecast.cautions import cautions
 from aerostrata.planning.forecast.context import source_name
 from aerostrata.planning.forecast.forecaster import Forecast, forecast
+from aerostrata.planning.forecast.gaussian_process import MIN_HISTORY_DAYS
 from aerostrata.planning.forecast.history import DAYS_AHEAD, History
 from aerostrata.planning.forecast.matches import match_table
-from aerostrata.planning.forecast.regression import FEWEST_DAYS
+from aerostrata.planning.forecast.notes import forecast_notes
 from aerostrata.planning.forecast.result import COUNTS, Match, count_table
 from aerostrata.planning.forecast.schedule import schedule_for
 from aerostrata.traffic import Input, Traffic, UnreadFiles, as_date, as_traffic
 
-MOST_DATES = 366
+MAX_DATES = 366
 
 _ENVELOPE_DAYS = 365
 _QUEUE_FIGURES = ("hours_over", "hours_at_risk", "longest_queue", "delay_minutes", "mean_delay")
@@ -112,14 +112,14 @@ def match_days(
         home = airport or history.airport.code
         schedule = _schedule(schedule, dates, airport=home, columns=schedule_columns)
     planned = schedule_for(dates, schedule, history)
-    found, plans = forecast(history, dates, planned), planned.days
+    prediction, plans = forecast(history, dates, planned), planned.days
 
     info, flown = history.airport, history.hours
-    last_year = count_table(info.code, flown.only(np.arange(found.known[0])[-_ENVELOPE_DAYS:]))
-    waits = None if capacity is None else queues(found.table, capacity, flown=last_year)
-    nearest = match_table(history, found, plans, traffic.outcomes([info.code]), matches)
-    own_columns = nearest.columns[nearest.width - history.context.table.width :]
-    own_values = history.context.on(dates.astype(np.int64))
+    last_year = count_table(info.code, flown.only(np.arange(prediction.known[0])[-_ENVELOPE_DAYS:]))
+    queued = None if capacity is None else queues(prediction.table, capacity, flown=last_year)
+    nearest = match_table(history, prediction, plans, traffic.outcomes([info.code]), matches)
+    context_columns = nearest.columns[nearest.width - history.context.table.width :]
+    context_values = history.context.on(dates.astype(np.int64))
     shown = flown.only(np.isin(flown.dates, np.r_[dates, nearest["date"].to_numpy()]))
     options = {
         "airport": info.code,
@@ -127,26 +127,28 @@ def match_days(
         "until": str(dates[-1]) if len(dates) > 1 else None,
         "schedule": None if schedule is None else source_name(schedule, "given"),
         "context": None if context is None else source_name(context, "given"),
-        "capacity": waits and waits.option,
+        "capacity": queued and queued.option,
         "matches": matches,
         "holidays": history.region,
     }
-    notes = [*history.notes, *planned.notes, *cautions(history, found, nearest)]
+    notes = [*history.notes, *planned.notes, *forecast_notes(history, prediction, nearest)]
     return Match(
         airport=info.code,
         shown=info.shown,
         place=info.place,
         directions=info.directions,
-        dates=_date_table(history, found, waits),
-        forecast=waits.hours if waits else found.table,
+        dates=_date_table(history, prediction, queued),
+        forecast=queued.hours if queued else prediction.table,
         matches=nearest,
-        context=pl.DataFrame(dict(zip(own_columns, own_values, strict=True))),
+        context=pl.DataFrame(dict(zip(context_columns, context_values, strict=True))),
         scheduled=count_table(info.code, plans.binned(flown.minutes)) if plans else last_year[:0],
         flown=count_table(info.code, shown),
-        queues=waits,
+        queues=queued,
         envelope=envelope(last_year if flown.hourly else last_year[:0]),
-        provenance=Provenance("match", traffic.options | options, audit=own_audit(traffic, info)),
-        notes=(*notes, *(waits.notes if waits else ())),
+        provenance=Provenance(
+            "match", traffic.options | options, audit=airport_audit(traffic, info)
+        ),
+        notes=(*notes, *(queued.notes if queued else ())),
     )
 
 
@@ -178,9 +180,9 @@ def _dates(first: dt.date, last: dt.date) -> Dates:
             f"Swap {setting('date')} and {setting('until')}.",
             setting="until",
         )
-    if (count := (last - first).days + 1) > MOST_DATES:
+    if (count := (last - first).days + 1) > MAX_DATES:
         raise InputError(
-            f"{first} to {last} is {count:,} dates, and the most is {MOST_DATES}.",
+            f"{first} to {last} is {count:,} dates, and the most is {MAX_DATES}.",
             "Ask for a year at a time.",
             setting="until",
         )
@@ -188,22 +190,24 @@ def _dates(first: dt.date, last: dt.date) -> Dates:
 
 
 def _check_history(history: History, dates: Dates) -> None:
-    known, flown = history.known(dates)[0], history.flown.dates
-    if known >= FEWEST_DAYS:
+    known, flown = history.known_days(dates)[0], history.flown.dates
+    if known >= MIN_HISTORY_DAYS:
         return
     remedy = "Give more days of traffic."
-    if len(flown) >= FEWEST_DAYS:
-        remedy = f"Ask for {flown[FEWEST_DAYS - 1] + DAYS_AHEAD} or later, or give earlier traffic."
+    if len(flown) >= MIN_HISTORY_DAYS:
+        remedy = (
+            f"Ask for {flown[MIN_HISTORY_DAYS - 1] + DAYS_AHEAD} or later, or give earlier traffic."
+        )
     raise InputError(
-        f"Matching {dates[0]} takes {FEWEST_DAYS} whole days of traffic up to "
+        f"Matching {dates[0]} takes {MIN_HISTORY_DAYS} whole days of traffic up to "
         f"{dates[0] - DAYS_AHEAD}, and {history.airport.shown} has {known}.",
         remedy,
         setting="date",
     )
 
 
-def _date_table(history: History, found: Forecast, waits: Queues | None) -> pl.DataFrame:
-    table = found.table.group_by("airport", "date", maintain_order=True).agg(
+def _date_table(history: History, prediction: Forecast, queued: Queues | None) -> pl.DataFrame:
+    table = prediction.table.group_by("airport", "date", maintain_order=True).agg(
         pl.col(COUNTS).sum(),
         peak_hour=pl.col("hour").get(pl.col("movements").arg_max()),
         peak_movements=pl.col("movements").max(),
@@ -211,6 +215,6 @@ def _date_table(history: History, found: Forecast, waits: Queues | None) -> pl.D
     )
     unknown = (pl.lit(None, pl.Int64).alias(name) for name in _QUEUE_FIGURES)
     return table.with_columns(
-        holiday=pl.Series(history.calendar.at(found.dates).names).replace("", None),
-        known_until=pl.Series(history.flown.dates[found.known - 1]),
-    ).with_columns(waits.dates.select(_QUEUE_FIGURES) if waits else unknown)
+        holiday=pl.Series(history.calendar.at(prediction.dates).names).replace("", None),
+        known_until=pl.Series(history.flown.dates[prediction.known - 1]),
+    ).with_columns(queued.dates.select(_QUEUE_FIGURES) if queued else unknown)

@@ -1,45 +1,53 @@
-"""The past days most like a date: why they match, and what happened on them."""
+"""A date's nearest neighbours among the past days: why they match, and what happened on them."""
 
 import numpy as np
 import polars as pl
 
 from aerostrata.core.arrays import Floats, Ints
+from aerostrata.core.words import counted
 from aerostrata.days.counts import DAY_MINUTES, DayCounts
 from aerostrata.planning.forecast.forecaster import Basis, Forecast
 from aerostrata.planning.forecast.history import History
-from aerostrata.planning.forecast.likeness import YEAR, Likeness, from_anniversary
+from aerostrata.planning.forecast.kernels import YEAR, Kernels, from_anniversary
 from aerostrata.planning.forecast.result import COUNTS, count_table
 from aerostrata.planning.forecast.schedule import in_directions, past_schedules
 
 OUTCOMES = ("cancelled", "diverted", "departure_delay", "arrival_delay")
 
-_MOST_DAYS = 3 * 366
+_MAX_AGE_DAYS = 3 * 366
 _SAME_SEASON_DAYS = 31
-# These order the list, and have no part in the forecast. A wrong weekday counts about 1.
-_OCCASION, _SCHEDULE, _UNUSUAL = 20, 20, 3
+# The weights in the distance that ranks the matches, in which a different weekday adds about 1.
+# They do not affect the forecast.
+_SPECIAL_DAY_WEIGHT, _SCHEDULE_WEIGHT, _UNUSUAL_PENALTY = 20, 20, 3
 _HOLIDAY_OR_NONE = ("holiday", "")
 
 
 def match_table(
-    history: History, forecast: Forecast, plans: DayCounts | None, outcomes: pl.DataFrame, most: int
+    history: History,
+    forecast: Forecast,
+    plans: DayCounts | None,
+    outcomes: pl.DataFrame,
+    count: int,
 ) -> pl.DataFrame:
-    """The `most` nearest days of each date. `Match.matches` describes the columns."""
+    """The `count` nearest past days of each date. `Match.matches` describes the columns."""
     flown = history.hours
-    rows = np.arange(max(forecast.known[0] - _MOST_DAYS, 0), forecast.known[-1])
+    rows = np.arange(max(forecast.known[0] - _MAX_AGE_DAYS, 0), forecast.known[-1])
     distances = _distances(history, forecast, rows)
     gaps = _schedule_gaps(history, forecast, plans, rows)
-    # With a schedule, a day that was odd for no known cause may simply have been planned so.
-    odd = ~np.isin(history.causes[rows], _HOLIDAY_OR_NONE)
-    went_wrong = odd & (history.causes[rows] != "other")
+    # When schedules are compared, a day that was unusual for no known cause gets no penalty: it may
+    # simply have been scheduled that way.
+    unusual = ~np.isin(history.causes[rows], _HOLIDAY_OR_NONE)
+    disrupted_or_faulty = unusual & (history.causes[rows] != "other")
     tables = []
     for i, known in enumerate(forecast.known):
-        seen = (known - _MOST_DAYS <= rows) & (rows < known)
-        distance = distances[i] + _UNUSUAL * odd
-        if (compared := seen & np.isfinite(gaps[i])).any():
-            seen, distance = compared, distances[i] + _UNUSUAL * went_wrong + _SCHEDULE * gaps[i]
-        # Among equals, the later day comes first.
+        eligible = (known - _MAX_AGE_DAYS <= rows) & (rows < known)
+        distance = distances[i] + _UNUSUAL_PENALTY * unusual
+        if (compared := eligible & np.isfinite(gaps[i])).any():
+            eligible, penalty = compared, _UNUSUAL_PENALTY * disrupted_or_faulty
+            distance = distances[i] + penalty + _SCHEDULE_WEIGHT * gaps[i]
+        # Ties go to the later day.
         order = np.lexsort((-rows, distance.round(9)))
-        best = order[seen[order]][:most]
+        best = order[eligible[order]][:count]
         columns = {
             "date": flown.dates[rows[best]],
             "rank": np.arange(len(best)) + 1,
@@ -59,25 +67,29 @@ def match_table(
         .select("airport", *list(columns)[:4], *COUNTS, *OUTCOMES, *list(columns)[4:])
     )
     own = history.context.on(table["date"].to_numpy().astype(np.int64))
-    return table.hstack(_beside(table, own))
+    return table.hstack(_without_name_clashes(table, own))
 
 
 def _distances(history: History, forecast: Forecast, rows: Ints) -> Floats:
-    """Half the variance of each date's difference from each past day: shape (dates, rows)."""
+    """The kernel distance from each date to each past day, shape (dates, rows).
+
+    It is the semivariance: half the prior variance of the difference between the two days.
+    """
     days = np.union1d(history.flown.dates[rows], forecast.dates)
-    likeness = Likeness.of(history.calendar.at(days), history.context)
-    alike = likeness.timetable + _OCCASION * likeness.occasion
-    apart = (alike.diagonal()[:, None] + alike.diagonal()) / 2 - alike
+    kernels = Kernels.of(history.calendar.at(days), history.context)
+    covariances = kernels.timetable + _SPECIAL_DAY_WEIGHT * kernels.special_day
+    distances = (covariances.diagonal()[:, None] + covariances.diagonal()) / 2 - covariances
     past = days.searchsorted(history.flown.dates[rows])
-    return np.asarray(apart[np.ix_(days.searchsorted(forecast.dates), past)])
+    return np.asarray(distances[np.ix_(days.searchsorted(forecast.dates), past)])
 
 
 def _schedule_gaps(
     history: History, forecast: Forecast, plans: DayCounts | None, rows: Ints
 ) -> Floats:
-    """The flights to add to or take from each past day's hours, as a share of the two days' mean.
+    """How much each date's schedule differs from each past day's, shape (dates, rows).
 
-    It is NaN where either has no schedule. Where no past day has, their flown hours stand in.
+    It is the sum of the absolute hourly differences over the mean of the two totals, and NaN where
+    either day has no schedule. If the history has no schedules, its flown hours are used instead.
     """
     gaps = np.full((len(forecast.dates), len(rows)), np.nan)
     if plans:
@@ -92,8 +104,8 @@ def _schedule_gaps(
     return gaps
 
 
-def _beside(table: pl.DataFrame, context: pl.DataFrame) -> list[pl.Series]:
-    """The user's columns, renamed where they would clash with the table's own."""
+def _without_name_clashes(table: pl.DataFrame, context: pl.DataFrame) -> list[pl.Series]:
+    """The user's columns, with the prefix `context_` on any whose name the table already has."""
     taken = {*table.columns, *context.columns}
     columns = []
     for column in context:
@@ -105,17 +117,18 @@ def _beside(table: pl.DataFrame, context: pl.DataFrame) -> list[pl.Series]:
 
 
 def _reasons(history: History, forecast: Forecast, i: int, rows: Ints, gaps: Floats) -> list[str]:
-    own, past = (history.calendar.at(d) for d in (forecast.dates[[i]], history.flown.dates[rows]))
-    shared = history.context.shared(own.days[0], past.days)
-    same_occasion = (
-        (past.holiday == own.holiday) & (past.offset == own.offset) & (own.holiday != "")
+    """A phrase for each past day in `rows`, on why it matches the forecast's `i`th date."""
+    asked, past = (history.calendar.at(d) for d in (forecast.dates[[i]], history.flown.dates[rows]))
+    shared = history.context.shared(asked.days[0], past.days)
+    same_holiday = (
+        (past.holiday == asked.holiday) & (past.offset == asked.offset) & (asked.holiday != "")
     )
     texts = []
-    for j, age in enumerate((own.days - past.days).tolist()):
+    for j, age in enumerate((asked.days - past.days).tolist()):
         reasons = [] if np.isnan(gaps[j]) else [_schedule_reason(gaps[j], forecast.basis[i])]
-        if past.weekday[j] == own.weekday[0]:
+        if past.weekday[j] == asked.weekday[0]:
             reasons.append("worked as the same weekday" if age % 7 else "same weekday")
-        if same_occasion[j]:
+        if same_holiday[j]:
             reasons.append(f"also {past.names[j]}")
         reasons += [_age_reason(age), *(f"similar {name}" for name in shared[j])]
         texts.append("; ".join(reasons))
@@ -132,5 +145,5 @@ def _schedule_reason(gap: float, basis: Basis) -> str:
 def _age_reason(age: int) -> str:
     years = round(age / YEAR)
     if years and abs(from_anniversary(np.array(age))) <= _SAME_SEASON_DAYS:
-        return f"same season, {years} year{'s' * (years > 1)} earlier"
+        return f"same season, {counted(years, 'year')} earlier"
     return f"{age:,} days earlier"

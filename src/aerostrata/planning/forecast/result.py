@@ -149,13 +149,13 @@ class Backtest(Displayable):
     def __repr__(self) -> str:
         own = self.errors.filter(method="match").select("direction", "error").rows()
         errors = ", ".join(f"{error:.2f} {direction}" for direction, error in own)
-        return f"Backtest({self.shown}, {self.span[0]} to {self.span[1]}: off by {errors})"
+        return f"Backtest({self.shown}, {self.span[0]} to {self.span[1]}: mean error {errors})"
 
 
 def absolute_error(direction: str, method: str) -> pl.Expr:
-    """Each row's miss in `Backtest.forecasts`, for `match` or a baseline."""
-    said = pl.col(direction if method == "match" else f"{method}_{direction}")
-    return (said - pl.col(f"actual_{direction}")).abs().cast(pl.Float64)
+    """Each row's absolute error in `Backtest.forecasts`, for `match` or a baseline."""
+    predicted = pl.col(direction if method == "match" else f"{method}_{direction}")
+    return (predicted - pl.col(f"actual_{direction}")).abs().cast(pl.Float64)
 
 
 def hour_table(airport: str, dates: Dates, counts: Mapping[str, Floats | Ints]) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""The schedule of the dates to forecast, and the hours that it would be flown in."""
+"""The schedule of the dates to forecast, and the hourly counts to expect after delays."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.core.words import listed
 from aerostrata.days.counts import UNDIRECTED, DayCounts
-from aerostrata.days.slippage import delay_curves, paired, spread
+from aerostrata.days.delays import apply_delay_curves, common_days, delay_curves
 from aerostrata.planning.forecast.context import source_name
 from aerostrata.planning.forecast.history import DAYS_AHEAD, History
 from aerostrata.planning.forecast.punctuality import Punctuality, planned_flights
@@ -23,12 +23,14 @@ _DELAY_HALF_LIFE_DAYS = 28
 _INSTEAD = "They are forecast from the calendar and the recent weeks."
 
 
-class Plans(NamedTuple):
-    """The schedule of some dates.
+class Schedules(NamedTuple):
+    """The schedule of the dates to forecast.
 
     Attributes:
-        days: Only the dates asked for, and directions that were flown. None if that leaves nothing.
-        flights: Its `planned_flights`, where it has them.
+        days: Its counts, cut down to those dates and to the history's directions. None if nothing
+            is left.
+        flights: Its `planned_flights`, if it has single flights with carriers.
+        notes: What the user should know of dates or directions that it lacks.
     """
 
     days: DayCounts | None
@@ -36,14 +38,14 @@ class Plans(NamedTuple):
     notes: list[str]
 
 
-def schedule_for(dates: Dates, source: Any, history: History) -> Plans:
-    """The user's schedule, else the data's own planned times."""
+def schedule_for(dates: Dates, source: Any, history: History) -> Schedules:
+    """The schedule that the user gave as `source`, else the history's own scheduled times."""
     flown, notes = history.flown, list[str]()
     given, flights = history.scheduled, history.flights
     if source is not None:
         given, flights = _read(source, history, dates)
     if given is None:
-        return Plans(None, None, notes)
+        return Schedules(None, None, notes)
     if source is not None:
         if len(lacking := np.setdiff1d(dates, given.dates)):
             notes.append(
@@ -55,19 +57,22 @@ def schedule_for(dates: Dates, source: Any, history: History) -> Plans:
             notes.append(f"The schedule's {name} are left out, as the past days have none.")
     given = given.only(np.isin(given.dates, dates))
     shared = [name for name in given.directions if name in flown.directions]
-    return Plans(in_directions(given, shared) if shared and len(given) else None, flights, notes)
+    return Schedules(
+        in_directions(given, shared) if shared and len(given) else None, flights, notes
+    )
 
 
 def in_directions(days: DayCounts, directions: Sequence[str]) -> DayCounts:
+    """The counts of these directions only. "movements" gives the sum of all."""
     counts = np.stack([days.series(name) for name in directions], axis=1)
     return replace(days, counts=counts, directions=tuple(directions))
 
 
 def past_schedules(history: History, directions: Sequence[str]) -> DayCounts | None:
-    """The schedules of the flown days, if they have these directions."""
+    """The schedules of the flown days, or None if the history has none in these directions."""
     if history.scheduled is None or not set(directions) <= set(history.scheduled.directions):
         return None
-    return paired(in_directions(history.scheduled, directions), history.flown)[0]
+    return common_days(in_directions(history.scheduled, directions), history.flown)[0]
 
 
 def delayed(
@@ -77,19 +82,22 @@ def delayed(
     history: History,
     days_ahead: int,
 ) -> tuple[DayCounts, DayCounts]:
-    """The plans and the `past_schedules`, each spread by the delays that were known before it."""
-    flown = in_directions(paired(past, history.flown)[1], past.directions)
+    """Apply delays to the dates' schedules, `plans`, and to the `past_schedules`.
+
+    Each day gets the delay curves and the carriers' corrections as they were known before it.
+    """
+    flown = in_directions(common_days(past, history.flown)[1], past.directions)
     curves = delay_curves(past, flown, half_life=_DELAY_HALF_LIFE_DAYS)
 
-    records = {} if flights is None else _punctuality(history, past.directions)
+    by_carrier = {} if flights is None else _punctuality(history, past.directions)
 
-    def as_flown(days: DayCounts, own: pl.DataFrame | None, ahead: int) -> DayCounts:
-        latest = np.searchsorted(past.dates, days.dates - ahead, side="right") - 1
-        counts = spread(days.counts, curves[np.maximum(latest, 0)])
+    def as_flown(days: DayCounts, own_flights: pl.DataFrame | None, lead_days: int) -> DayCounts:
+        latest = np.searchsorted(past.dates, days.dates - lead_days, side="right") - 1
+        counts = apply_delay_curves(days.counts, curves[np.maximum(latest, 0)])
         for side, name in enumerate(days.directions):
-            if own is not None and name in records:
-                counts[:, side] += records[name].shifts(
-                    own.filter(direction=name), days.numbers, ahead
+            if own_flights is not None and name in by_carrier:
+                counts[:, side] += by_carrier[name].shifts(
+                    own_flights.filter(direction=name), days.day_numbers, lead_days
                 )
         return replace(days, counts=np.maximum(counts, 0))
 
@@ -97,11 +105,11 @@ def delayed(
 
 
 def _punctuality(history: History, directions: Sequence[str]) -> dict[str, Punctuality]:
-    """The carriers' records in those directions that have any."""
+    """The carriers' corrections, for each direction that has flight records."""
     if history.flights is None or not history.flown.hourly:
         return {}
-    sound = pl.col("day").is_in(history.flown.numbers[~history.spoilt].tolist())
-    sides = {name: history.flights.filter(sound, direction=name) for name in directions}
+    included = pl.col("day").is_in(history.flown.day_numbers[~history.excluded].tolist())
+    sides = {name: history.flights.filter(included, direction=name) for name in directions}
     return {name: Punctuality.of(own) for name, own in sides.items() if own.height}
 
 
@@ -119,7 +127,8 @@ def _read(source: Any, history: History, dates: Dates) -> tuple[DayCounts, pl.Da
     except InputError as error:
         error.file = name
         raise
-    # A file with one set of times is a schedule because the user says so, whatever its headers.
+    # A file with only one set of times is a schedule because the user says so, whatever its
+    # headers.
     basis: Basis = "scheduled" if traffic.detail(code).scheduled else "actual"
     given = DayCounts.of(traffic, code, basis, minutes=1)
     if flown.directions == UNDIRECTED:

@@ -1,1 +1,1 @@
-"""A past day against its plan and its type, and the days that went the same way."""
+"""Reviewing a past day against its plan and its type, and finding days that went the same way."""

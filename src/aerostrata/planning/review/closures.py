@@ -1,4 +1,4 @@
-"""Days of total closure, for which a table of counts has no rows."""
+"""Inferring days of total closure, which a table of counts omits as if they were missing."""
 
 from dataclasses import replace
 
@@ -8,20 +8,20 @@ from aerostrata.core.arrays import Dates
 from aerostrata.days.counts import Coverage, DayCounts
 from aerostrata.days.unusual.detector import UnusualDays
 
-_LONGEST_DAYS = 4
+_MAX_CLOSURE_DAYS = 4
 
 
-def closures(days: DayCounts, verdicts: UnusualDays) -> Dates:
-    """The missing and partial dates in short gaps that have a disrupted day on both sides."""
-    disrupted = verdicts.cause == "disruption"
-    gaps = np.diff(verdicts.dates).astype(np.int64) - 1
-    shut = disrupted[:-1] & disrupted[1:] & (gaps <= _LONGEST_DAYS)
+def closures(days: DayCounts, detected: UnusualDays) -> Dates:
+    """The missing and partial dates that lie in a short gap with a disrupted day on both sides."""
+    disrupted = detected.cause == "disruption"
+    gaps = np.diff(detected.dates).astype(np.int64) - 1
+    closed_gap = disrupted[:-1] & disrupted[1:] & (gaps <= _MAX_CLOSURE_DAYS)
     dates = days.span.dates[~days.span.whole]
-    return np.asarray(dates[np.r_[False, shut, False][verdicts.dates.searchsorted(dates)]])
+    return np.asarray(dates[np.r_[False, closed_gap, False][detected.dates.searchsorted(dates)]])
 
 
-def as_closed(days: DayCounts, closed: Dates) -> DayCounts:
-    """With those dates as whole days, on which nothing flew but what was counted."""
+def with_closed_days(days: DayCounts, closed: Dates) -> DayCounts:
+    """The counts with the `closed` dates as whole days, on which only what was counted flew."""
     dates, span = np.union1d(days.dates, closed), days.span
     states = np.where(np.isin(span.dates, closed), "whole", span.states)
     counts = np.nan_to_num(days.on(dates))

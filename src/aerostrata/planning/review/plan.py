@@ -1,11 +1,12 @@
-"""The flights that were due at an airport, and what became of each."""
+"""The flights that were due at an airport, and the outcome of each."""
 
 import polars as pl
 
 from aerostrata.days.airport import AirportInfo
 from aerostrata.traffic import Traffic
+from aerostrata.traffic.tables.outcomes import flight_outcome
 
-# A flight is on time if it is less than this late at the gate, as the US DOT has it.
+# A flight is on time if it is less than this late at the gate, by the US DOT's definition.
 LATE_MINUTES = 15
 DELAY_CAUSES = ("carrier", "weather", "airspace", "security", "late_aircraft")
 
@@ -13,7 +14,7 @@ _ENDS = {"arrival": "destination", "departure": "origin"}
 _TIMES = [f"local_{kind}{side}" for kind in ("scheduled_", "") for side in _ENDS]
 _REASONS = ["cancellation_cause", "cause", *(f"{cause}_delay" for cause in DELAY_CAUSES)]
 
-# What `due_flights` would give of data that tells no flight's outcome, such as counts.
+# The empty result of `due_flights`, for data that gives no flight's outcome, such as counts.
 NO_PLAN = pl.DataFrame(
     schema={
         "direction": str,
@@ -29,11 +30,10 @@ NO_PLAN = pl.DataFrame(
 
 
 def due_flights(traffic: Traffic, info: AirportInfo) -> pl.DataFrame:
-    """A row for each arrival and each departure that was due, on the date that it was due.
+    """A row for each arrival and each departure that was due at the airport.
 
-    The columns are direction, date, due (null if only the date is known), delay, carrier, the
-    causes, and whether it was flown, cancelled or diverted. Flown means that it made its movement
-    here: a departure that was later diverted did, and an arrival that was diverted away did not.
+    The columns are direction, due (the local time; null if only the date is known), delay
+    (minutes), carrier, the causes of delay and cancellation, and those of `flight_outcome`.
     """
     delays = [f"{side}_delay" for side in _ENDS]
     columns = [*_ENDS.values(), "date", "status", "carrier", *_TIMES, *delays, *_REASONS]
@@ -42,26 +42,23 @@ def due_flights(traffic: Traffic, info: AirportInfo) -> pl.DataFrame:
     for side, end in _ENDS.items():
         planned, actual = pl.col(f"local_scheduled_{side}"), pl.col(f"local_{side}")
         due = planned if info.detail.scheduled else actual
-        undated = pl.when(pl.col("status").is_in(["cancelled", "diverted"]) & actual.is_null())
+        outcome = flight_outcome(due.dt.date(), actual, pl.col("date"))
         here = flights.filter(pl.col(end) == info.code, f"{side}s" in info.directions)
         sides.append(
             here.select(
                 pl.lit(f"{side}s").alias("direction"),
-                due.dt.date().fill_null(undated.then("date")).alias("date"),
                 due.alias("due"),
-                pl.when(actual.is_not_null()).then(f"{side}_delay").alias("delay"),
+                pl.when(outcome["flown"]).then(f"{side}_delay").alias("delay"),
                 "carrier",
                 *_REASONS,
-                flown=actual.is_not_null(),
-                cancelled=pl.col("status") == "cancelled",
-                diverted=pl.col("status") == "diverted",
+                **outcome,
             )
         )
     return pl.concat(sides).drop_nulls("date")
 
 
-def outcome_sums() -> list[pl.Expr]:
-    """What sums up any group of `due_flights`. Punctuality is of those that flew."""
+def outcome_aggregates() -> list[pl.Expr]:
+    """Aggregations for any group of `due_flights`. Punctuality is of the flights that flew."""
     delay = pl.col("delay")
     return [
         pl.len().cast(pl.Int64).alias("planned"),
@@ -73,9 +70,10 @@ def outcome_sums() -> list[pl.Expr]:
 
 
 def cause_table(flights: pl.DataFrame) -> pl.DataFrame:
-    """cause, cancelled, delayed (flights) and delay_minutes, the weightiest first.
+    """Each cause's flights cancelled and delayed, and its delay_minutes, the worst first.
 
-    BTS shares each late flight's minutes among five causes. Other files give a flight one cause.
+    The US Bureau of Transportation Statistics divides each late flight's minutes among five causes.
+    Other files give each flight a single cause.
     """
     late = pl.col("delay") >= LATE_MINUTES
     shared = (

@@ -34,13 +34,13 @@ class Review(Displayable):
     movements: int
     """Those counted on the date itself."""
     expected: int | None
-    """The movements of an ordinary day in its place."""
+    """The movements of an ordinary day on that date."""
     type: str | None
     """The name of the type that the calendar gives the date."""
     cause: str | None
     """Why the day is unusual: holiday, disruption, data or other. None if it is not."""
     spells: tuple[Spell, ...]
-    """When it was behind, the worst stretch first."""
+    """The runs of hours in which it was behind its plan, the most severe first."""
     hours: pl.DataFrame
     """airport, date, hour, planned, expected, movements (in the hour), then flown, cancelled,
     diverted, on_time and mean_delay (of the flights due in it), waiting (at its end), behind. It
@@ -53,11 +53,12 @@ class Review(Displayable):
     causes: pl.DataFrame
     """airport, cause, cancelled, delayed, delay_minutes."""
     alike: pl.DataFrame
-    """airport, date, rank, likeness (0 to 1), planned, flown, cancelled, diverted, on_time,
-    mean_delay, expected, fell_behind, recovered, hours_behind, next_day (its movements as a share
-    of those expected)."""
+    """airport, date, rank, likeness (Bray-Curtis similarity, 0 to 1), planned, flown, cancelled,
+    diverted, on_time, mean_delay, expected, fell_behind, recovered, hours_behind, next_day (its
+    movements as a share of those expected)."""
     alike_hours: pl.DataFrame
-    """date, hour (from that date's midnight, to 47) and held, for the day and those like it."""
+    """date, hour (from that date's midnight, to 47) and held (flights lost or waiting), for the day
+    and each of `alike`."""
     provenance: Provenance
     notes: tuple[str, ...]
 

@@ -14,23 +14,23 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import setting
 from aerostrata.core.words import counted, date_span, listed, long_date
-from aerostrata.days.airport import AirportInfo, own_audit
+from aerostrata.days.airport import AirportInfo, airport_audit
 from aerostrata.days.counts import DayCounts
 from aerostrata.days.result import DayTypes
 from aerostrata.days.similar import similar_days
 from aerostrata.days.unusual.detector import unusual_days
-from aerostrata.days.unusual.evidence import DayEvidence
+from aerostrata.days.unusual.observations import DayObservations
 from aerostrata.planning.review import tables
-from aerostrata.planning.review.alike import days_alike
-from aerostrata.planning.review.closures import as_closed, closures
+from aerostrata.planning.review.closures import closures, with_closed_days
 from aerostrata.planning.review.plan import NO_PLAN, cause_table, due_flights
 from aerostrata.planning.review.result import Review
+from aerostrata.planning.review.similarity import most_similar_days
 from aerostrata.planning.review.spells import Spell, spells_by_day
 from aerostrata.planning.review.timeline import Timeline
 from aerostrata.reference.holidays import holiday_region
 from aerostrata.traffic import Input, Traffic, as_date, as_traffic
 
-# With fewer, a weekday has too few others to say what is ordinary.
+# With fewer days than this, each weekday has too few to give an expected day.
 _DAYS_FOR_EXPECTED = 21
 
 
@@ -77,32 +77,36 @@ def review_day(
         )
     days = DayCounts.of(traffic, info.code, partial=True)
     outcomes = traffic.outcomes(info.code)
-    types, verdicts, closed = None, None, days.dates[:0]
+    types, detected, closed = None, None, days.dates[:0]
     if days.whole.sum() >= _DAYS_FOR_EXPECTED and days.counts.any():
         types = similar_days(traffic, info.code, stability=False)
-        verdicts = types.fit.found
-        if len(closed := closures(days, verdicts)):
-            days, region = as_closed(days, closed), holiday_region(info.country)
-            verdicts = unusual_days(DayEvidence.beside(days.only(days.whole), outcomes, region))
+        detected = types.fit.detected
+        if len(closed := closures(days, detected)):
+            days, region = with_closed_days(days, closed), holiday_region(info.country)
+            detected = unusual_days(
+                DayObservations.from_counts(days.only(days.whole), outcomes, region)
+            )
     day = _reviewed_date(days, date, info.shown)
-    untold = [name for name in ("cancelled", "diverted") if not outcomes[name].count()]
+    unknown = [name for name in ("cancelled", "diverted") if not outcomes[name].count()]
     plan = due_flights(traffic, info) if outcomes.height else NO_PLAN
     timed = plan.height > 0 and info.detail.scheduled
-    timeline = Timeline.of(days, verdicts, plan if timed else None, "cancelled" not in untold)
+    timeline = Timeline.of(days, detected, plan if timed else None, "cancelled" not in unknown)
     row = int(np.searchsorted(timeline.dates, np.datetime64(day)))
     spells = spells_by_day(timeline)
-    rows, likeness = days_alike(timeline, row, spells, top=top, later=later)
+    rows, similarity = most_similar_days(timeline, row, spells, top=top, later=later)
 
     def finished(table: pl.DataFrame) -> pl.DataFrame:
-        """With the airport, and with no zeros for what the data does not tell."""
-        blanks = [pl.lit(None, pl.Int64).alias(name) for name in untold if name in table]
+        """Add the airport, and put null in place of zero for outcomes that the data lacks."""
+        blanks = [pl.lit(None, pl.Int64).alias(name) for name in unknown if name in table]
         return table.with_columns(blanks).select(pl.lit(info.code).alias("airport"), pl.all())
 
-    own = finished(tables.day_table(timeline, np.array([row]), plan, spells)).row(0, named=True)
+    day_totals = finished(tables.day_table(timeline, np.array([row]), plan, spells)).row(
+        0, named=True
+    )
     alike = tables.day_table(timeline, rows, plan, spells).select(
         "date",
         pl.Series("rank", np.arange(len(rows)) + 1),
-        pl.Series("likeness", likeness),
+        pl.Series("likeness", similarity),
         pl.exclude("date"),
     )
     flights = plan.filter(date=day)
@@ -113,10 +117,10 @@ def review_day(
         place=info.place,
         directions=info.directions,
         day=day,
-        **{name: own[name] for name in ("planned", "flown", "cancelled", "diverted")},
+        **{name: day_totals[name] for name in ("planned", "flown", "cancelled", "diverted")},
         diverted_away=flights.filter(diverted=True, flown=False).height,
-        movements=own["movements"],
-        expected=own["expected"],
+        movements=day_totals["movements"],
+        expected=day_totals["expected"],
         type=_type_name(types, day) if types else None,
         cause=str(timeline.cause[row]) or None,
         spells=tuple(spells.get(row, ())),
@@ -127,12 +131,14 @@ def review_day(
         carriers=finished(tables.carrier_table(flights)),
         causes=cause_table(flights).select(pl.lit(info.code).alias("airport"), pl.all()),
         alike=finished(alike),
-        alike_hours=tables.held_hours(timeline, np.r_[row, rows]),
-        provenance=Provenance("review", traffic.options | options, audit=own_audit(traffic, info)),
+        alike_hours=tables.held_up_hours(timeline, np.r_[row, rows]),
+        provenance=Provenance(
+            "review", traffic.options | options, audit=airport_audit(traffic, info)
+        ),
         notes=(
             *info.notes,
             *_closure_notes(closed, day, spells.get(row, [])),
-            *_notes(timeline, row, timed=timed, expected=verdicts is not None),
+            *_notes(timeline, row, timed=timed, expected=detected is not None),
         ),
     )
 
@@ -144,10 +150,11 @@ def _reviewed_date(days: DayCounts, asked: dt.date | str | None, airport: str) -
     if asked is None:
         return (days.dates[days.whole].tolist() or dates)[-1]
     if (day := as_date(asked)) not in dates:
-        gap = " A table of counts may also have no rows for a day of total closure."
+        cause = f"The data does not cover {long_date(day)} at {airport}."
+        if dates[0] < day < dates[-1]:
+            cause += " A table of counts may also have no rows for a day of total closure."
         raise InputError(
-            f"The data does not cover {long_date(day)} at {airport}."
-            + gap * (dates[0] < day < dates[-1]),
+            cause,
             f"It has {counted(len(dates), 'day')}, {date_span(dates[0], dates[-1])}. "
             f"Give one of them as {setting('date')}.",
             setting="date",
@@ -156,13 +163,13 @@ def _reviewed_date(days: DayCounts, asked: dt.date | str | None, airport: str) -
 
 
 def _type_name(types: DayTypes, day: dt.date) -> str | None:
-    """Of the type that the calendar gives the date, whatever became of the day."""
+    """The name of the type that the calendar gives the date, however the day turned out."""
     numbers = types.days.filter(date=day)["expected_type"].drop_nulls()
     return types.fit.model.names[numbers[0] - 1] if len(numbers) else None
 
 
 def _closure_notes(closed: Dates, day: dt.date, spells: list[Spell]) -> list[str]:
-    """On the closed dates that the review of this day runs through."""
+    """A note on any dates taken as closed that this day, or one of its spells, includes."""
     first = min([day, *(spell.start.date() for spell in spells)])
     last = max([day, *(spell.until.date() for spell in spells)])
     dates = [long_date(date) for date in closed.tolist() if first <= date <= last]
@@ -185,7 +192,7 @@ def _notes(timeline: Timeline, row: int, *, timed: bool, expected: bool) -> list
         )
     elif not timed:
         notes.append(
-            "The data has no planned times, so the day is judged against an ordinary one. "
+            "The data has no planned times, so the day is compared with an ordinary one. "
             "A flight that is missing may have been late, cancelled or never planned."
         )
     return notes

@@ -1,4 +1,7 @@
-"""A review's tables, from the timeline and the flights that were due."""
+"""The tables of a review, made from the timeline and the flights that were due.
+
+`Review` documents their columns.
+"""
 
 from datetime import date, timedelta
 
@@ -6,31 +9,31 @@ import numpy as np
 import polars as pl
 
 from aerostrata.core.arrays import Floats, Ints
-from aerostrata.planning.review.plan import outcome_sums
+from aerostrata.planning.review.plan import outcome_aggregates
 from aerostrata.planning.review.spells import Spell
 from aerostrata.planning.review.timeline import DAYS_FOR_USUAL, Timeline
 
 _OUTCOMES = ("planned", "flown", "cancelled", "diverted", "on_time", "mean_delay")
-_DAYS_FOLLOWED = 2
+_MAX_DAYS_AFTER = 2
 
 
 def hour_table(
     timeline: Timeline, row: int, plan: pl.DataFrame, spells: list[Spell]
 ) -> pl.DataFrame:
-    """The hours of a date and, if it ended behind, of the next ones up to its recovery."""
+    """The hours of one date and, if it ended behind, of the following dates up to its recovery."""
     day: date = timeline.dates[row].item()
     last = max([day, *((spell.until - timedelta(hours=1)).date() for spell in spells)])
-    rows = slice(row, row + 1 + min((last - day).days, _DAYS_FOLLOWED))
+    rows = slice(row, row + 1 + min((last - day).days, _MAX_DAYS_AFTER))
     bins = timeline.due.shape[1]
+    # An hour with too little traffic to test is behind if any flight is still held up in it.
+    behind = (timeline.severity >= 1) | (~timeline.active & (timeline.held_up >= 1))
     hours = pl.DataFrame(
         {
             "date": timeline.dates[rows].repeat(bins),
             "expected": timeline.expected[rows].ravel().round(1),
             "movements": timeline.flown[rows].ravel(),
             "waiting": timeline.waiting[rows].ravel(),
-            "behind": ((timeline.strain >= 1) | (~timeline.active & (timeline.held >= 1)))[
-                rows
-            ].ravel(),
+            "behind": behind[rows].ravel(),
         },
         nan_to_null=True,
     ).with_columns(hour=pl.int_range(pl.len()) % bins)
@@ -39,7 +42,8 @@ def hour_table(
         False, *(start.is_between(s.start, s.until, "left") for s in spells)
     )
     due = plan.filter(pl.col("date").is_between(day, last))
-    sums = due.group_by("date", hour=pl.col("due").dt.hour().cast(pl.Int64)).agg(outcome_sums())
+    hour_due = pl.col("due").dt.hour().cast(pl.Int64)
+    sums = due.group_by("date", hour=hour_due).agg(outcome_aggregates())
     hours = hours.join(sums, on=["date", "hour"], how="left", maintain_order="left")
     timed = plan["due"].count() > 0
 
@@ -67,7 +71,7 @@ def hour_table(
 def punctuality_table(plan: pl.DataFrame, day: date) -> pl.DataFrame:
     if plan["direction"].n_unique() > 1:
         plan = pl.concat([plan.with_columns(direction=pl.lit("both")), plan])
-    days = plan.group_by("direction", "date").agg(outcome_sums())
+    days = plan.group_by("direction", "date").agg(outcome_aggregates())
     others = pl.col("on_time").filter(pl.col("date") != day)
     usual = pl.when(others.count() >= DAYS_FOR_USUAL).then(others.median().round(4))
     days = days.with_columns(usual_on_time=usual.over("direction"))
@@ -75,14 +79,14 @@ def punctuality_table(plan: pl.DataFrame, day: date) -> pl.DataFrame:
 
 
 def carrier_table(flights: pl.DataFrame) -> pl.DataFrame:
-    sums = flights.drop_nulls("carrier").group_by("carrier").agg(outcome_sums())
+    sums = flights.drop_nulls("carrier").group_by("carrier").agg(outcome_aggregates())
     return sums.sort("planned", "carrier", descending=[True, False])
 
 
 def day_table(
     timeline: Timeline, rows: Ints, plan: pl.DataFrame, spells: dict[int, list[Spell]]
 ) -> pl.DataFrame:
-    """How each of these days went, and how it ended."""
+    """For each of these days: its flights' outcomes, its worst spell, the next day's traffic."""
     flown, expected = timeline.flown.sum(axis=1), timeline.expected.sum(axis=1)
     next_day: Floats = np.append((flown / np.maximum(expected, 1))[1:], np.nan)
     worst = [spells[row][0] if row in spells else None for row in rows.tolist()]
@@ -97,7 +101,7 @@ def day_table(
             pl.Series("next_day", next_day[rows].round(3), nan_to_null=True),
         ]
     )
-    sums = plan.group_by("date").agg(outcome_sums()).select("date", *_OUTCOMES)
+    sums = plan.group_by("date").agg(outcome_aggregates()).select("date", *_OUTCOMES)
     days = days.join(sums, on="date", how="left", maintain_order="left")
     return days.with_columns(
         pl.col("flown").fill_null(pl.col("movements")),
@@ -106,9 +110,9 @@ def day_table(
     ).select("date", *_OUTCOMES, *days.columns[1:7])
 
 
-def held_hours(timeline: Timeline, rows: Ints) -> pl.DataFrame:
-    """date, hour and the flights held up, through each of these days and the next."""
-    held = np.maximum(timeline.held, 0)
+def held_up_hours(timeline: Timeline, rows: Ints) -> pl.DataFrame:
+    """The flights held up on each of these days and the day after: date, hour and held."""
+    held = np.maximum(timeline.held_up, 0)
     both = np.hstack([held, np.vstack([held[1:], np.full_like(held[:1], np.nan)])])[rows]
     table = pl.DataFrame(
         {"date": timeline.dates[rows].repeat(both.shape[1]), "held": both.ravel().round()}

@@ -20,6 +20,25 @@ _SCHEMA = {
 }
 
 
+def flight_outcome(due_date: pl.Expr, actual: pl.Expr, flight_date: pl.Expr) -> dict[str, pl.Expr]:
+    """What became of a flight at one of its airports, for any table of flights with a `status`.
+
+    Args:
+        due_date: The local date on which it was due at this airport; null if it has no time there.
+        actual: The time of its movement here; null if it made none.
+        flight_date: The flight's own date. It dates a cancelled or diverted flight that has no time
+            here, so that the flight is still counted.
+
+    Returns:
+        The columns date, flown, cancelled and diverted. Flown means that it made its movement here:
+        a departure that was later diverted did, and an arrival that was diverted away did not.
+    """
+    cancelled, diverted = (pl.col("status") == s for s in (Status.CANCELLED, Status.DIVERTED))
+    flown = actual.is_not_null()
+    date = due_date.fill_null(pl.when((cancelled | diverted) & ~flown).then(flight_date))
+    return {"date": date, "flown": flown, "cancelled": cancelled, "diverted": diverted}
+
+
 def outcomes(store: FlightStore | None, airports: Collection[str] | None) -> pl.DataFrame:
     """A flight belongs to the local day on which it was due at the airport."""
     sources = [n for n, facts in store.facts.items() if not facts.is_schedule] if store else []
@@ -57,17 +76,14 @@ def _sums(airports: Mapping[Side, Collection[str]], batch: Batch) -> pl.DataFram
     sums = []
     for side, end in _SIDES.items():
         due = pl.coalesce(f"scheduled_{side}", side)
-        untimed = pl.when(pl.col("status") != Status.FLOWN).then("start")
+        outcome = flight_outcome(due // DAY, pl.col(side), pl.col("start") // DAY)
         here = flights.filter(pl.col(end).is_in(airports[side]))
         delay = pl.col(f"{side}_delay").cast(pl.Int64)
         sums.append(
-            here.group_by(airport=end, date=(pl.coalesce(due, untimed) // DAY).cast(pl.Date))
+            here.group_by(airport=end, date=outcome["date"].cast(pl.Date))
             .agg(
                 pl.len().alias("flights"),
-                *(
-                    (pl.col("status") == s).sum().alias(s)
-                    for s in (Status.CANCELLED, Status.DIVERTED)
-                ),
+                *(outcome[name].sum().alias(name) for name in ("cancelled", "diverted")),
                 delay.sum().alias(side),
                 delay.count().alias(f"{side}s"),
             )

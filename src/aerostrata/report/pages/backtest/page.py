@@ -7,7 +7,6 @@ from aerostrata.report.html.chart import Chart
 from aerostrata.report.html.parts import Column, Figure, Grid, Page, Part, Section, Table, Text
 from aerostrata.report.html.specs import dates, mark, named_colour, number, tooltip
 from aerostrata.report.html.theme import ACCENT, NO_GROUP, PALETTE
-from aerostrata.report.pages.backtest.answer import backtest_answer
 from aerostrata.report.pages.planning_parts.hours import hour_line, to_midnight
 from aerostrata.report.pages.planning_parts.wording import subject
 
@@ -22,7 +21,7 @@ _METHOD = (
     "Every whole day from the 57th on is forecast just as a match would have been. It sees "
     "that day's schedule, where there is one, and only the traffic that was known by then.",
     "The error is the mean absolute difference from what was flown, over all hours, empty ones "
-    "too. A baseline is compared with the forecast only where it has a value. The band is judged "
+    "too. A baseline is compared with the forecast only where it has a value. The band is tested "
     "on the hours that had traffic, and holds when the count is within it or on its edge.",
 )
 
@@ -49,11 +48,10 @@ def page(result: Backtest) -> Page:
     return Page(
         "How well matching would have done",
         subject=subject(result, *result.span),
-        lead=backtest_answer(result),
         figures=figures,
         sections=[
             Section("Against the baselines", [_errors(result), _bands(result, periods)]),
-            Section("When it misses", charts),
+            Section("Errors by week and by hour", charts),
             Section("Method", [Text(text) for text in _METHOD]),
         ],
     )

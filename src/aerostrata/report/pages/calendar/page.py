@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from aerostrata.core.words import amount, counted, date_span, long_date, some
+from aerostrata.core.words import amount, counted, date_span
 from aerostrata.planning.calendar.result import Calendar
 from aerostrata.report.html.parts import (
     Card,
@@ -18,15 +18,16 @@ from aerostrata.report.html.parts import (
     Text,
 )
 from aerostrata.report.html.specs import group_label
+from aerostrata.report.pages.calendar.answer import lead
 from aerostrata.report.pages.calendar.charts import date_chart, template_chart
 from aerostrata.report.pages.calendar.view import CalendarView
 from aerostrata.report.pages.days.charts.calendar import calendar_chart
 from aerostrata.report.pages.days.overview import file_names
-from aerostrata.report.pages.planning_parts.capacity import queue_answer, queue_charts
+from aerostrata.report.pages.planning_parts.capacity import queue_charts
 
 _METHOD = (
     "Each date takes the type of the same weekday at that time of year in the model, and changes "
-    "of season move with IATA's dates. A holiday that differed when it last came is expected to "
+    "of season move with IATA's dates. A holiday that differed last time is expected to "
     "differ in the same way. Nothing is known of new routes, weather or strikes, so the bands show "
     "how the model's own days varied, and not how far another year may move."
 )
@@ -52,8 +53,7 @@ def page(result: Calendar) -> Page:
     return Page(
         f"Calendar for {counted(len(views), 'airport')}",
         subject=date_span(*result.span),
-        lead=["Choose an airport to open its calendar."],
-        sections=[Section("Airports", [table])],
+        sections=[Section("Airports", [table], intro="Choose an airport to open its calendar.")],
         linked={files[view.airport]: _airport_page(view) for view in views},
     )
 
@@ -72,7 +72,7 @@ def _airport_page(view: CalendarView) -> Page:
     return Page(
         f"Calendar for {result.shown[view.airport]}",
         subject=" · ".join(filter(None, [date_span(*view.span), grown])),
-        lead=_lead(view),
+        lead=lead(view),
         figures=[
             Figure(f"{view.days.height:,}", "date" if view.days.height == 1 else "dates"),
             Figure(str(view.types.height), "type" if view.types.height == 1 else "types"),
@@ -82,29 +82,6 @@ def _airport_page(view: CalendarView) -> Page:
         groups=Groups("type", view.names),
         sections=sections,
     )
-
-
-def _lead(view: CalendarView) -> list[str]:
-    types = view.types
-    busiest, commonest = (
-        types.row(0, named=True),
-        types.row(types["days"].arg_max() or 0, named=True),
-    )
-    lead = [
-        f"The busiest dates are “{busiest['name']}”, with {amount(busiest['total'])} {view.unit} "
-        f"a day, first on {long_date(busiest['first'], weekday=True)}."
-    ]
-    if commonest["type"] != busiest["type"]:
-        lead.append(
-            f"The commonest are “{commonest['name']}” ({counted(commonest['days'], 'date')})."
-        )
-    if (
-        special := view.days.filter("as_last_holiday")["holiday"]
-        .unique(maintain_order=True)
-        .to_list()
-    ):
-        lead.append(f"These have hours of their own: {some(special, 4)}.")
-    return lead + (queue_answer(view.queues) if view.queues else [])
 
 
 def _chosen_date(view: CalendarView) -> DetailPanel:
@@ -132,7 +109,9 @@ def _templates(view: CalendarView) -> Section:
         )
         for row in view.types.iter_rows(named=True)
     ]
-    columns = [Column("name", "Type", group="type")] + [Column("clock", "From")] * view.hourly
+    columns = [Column("name", "Type", group="type")]
+    if view.hourly:
+        columns.append(Column("clock", "From"))
     columns += [
         Column(f"{count}_{level}", f"{count.title()}, {words}", ",.1f")
         for count in view.counts
@@ -140,7 +119,7 @@ def _templates(view: CalendarView) -> Section:
     ]
     intro = (
         "Half of a type's days stay within its median, and 85% within its 85th percentile, "
-        "each step of the day taken alone."
+        "with each time of day counted separately."
     )
     grid = Grid(cards, columns=2 if len(cards) in {1, 2, 4} else 3)
     table = Table(view.templates, columns, title="The templates in numbers", shown=24)
@@ -155,7 +134,7 @@ def _holidays(view: CalendarView) -> list[Section]:
         Column("name", "Type", group="type"),
         Column("total", view.unit.title(), ","),
         Column(
-            "as_last_holiday", "Own hours", about="It differed from its type when it last came."
+            "as_last_holiday", "Own hours", about="Its traffic differed from its type's last time."
         ),
     ]
     return [Section("Holidays", [Table(rows, columns, choice=view.choice)])] if rows.height else []

@@ -21,12 +21,14 @@ class CalendarView(DatedTypes):
 
     @classmethod
     def of(cls, result: Calendar, airport: str) -> Self:
-        days, ringed = result.days.filter(airport=airport), pl.col("as_last_holiday")
-        note = pl.when(ringed).then(pl.format("As when it last came: {}.", "holiday"))
-        days = days.with_columns(unusual=ringed, note=note.otherwise("holiday"))
+        days, own_hours = result.days.filter(airport=airport), pl.col("as_last_holiday")
+        note = pl.when(own_hours).then(pl.format("As at its last occurrence: {}.", "holiday"))
+        days = days.with_columns(unusual=own_hours, note=note.otherwise("holiday"))
         names = dict(result.types.filter(airport=airport).select("type", "name").iter_rows())
         first = days["date"][days["total"].arg_max() or 0]
-        return cls(days, names, result.units[airport], first, result, airport, ringed=_RINGED)
+        return cls(
+            days, names, result.units[airport], first, result, airport, ring_label=_RING_LABEL
+        )
 
     @cached_property
     def types(self) -> pl.DataFrame:
@@ -38,7 +40,7 @@ class CalendarView(DatedTypes):
 
     @cached_property
     def templates(self) -> pl.DataFrame:
-        """Of the types that occur, with `clock`, and `x` in hours."""
+        """The templates of the types that occur, with the time as `clock` text and `x` hours."""
         digits = (pl.col(name).cast(pl.String).str.zfill(2) for name in ("hour", "minute"))
         return self.result.templates.filter(
             pl.col("type").is_in(list(self.names)), airport=self.airport
@@ -50,7 +52,7 @@ class CalendarView(DatedTypes):
 
     @property
     def counts(self) -> list[str]:
-        """Those that the model tells apart."""
+        """The counts to show. With one direction, movements would only repeat it."""
         held = [name for name in COUNTS if self.templates[f"{name}_median"].count()]
         return held[:1] if len(held) == 2 else held
 
@@ -59,4 +61,4 @@ class CalendarView(DatedTypes):
         return self.result.queues and replace(self.result.queues, hours=self.expected)
 
 
-_RINGED = "Holiday with its own hours"
+_RING_LABEL = "Holiday with its own hours"

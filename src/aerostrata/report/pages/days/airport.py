@@ -1,4 +1,4 @@
-"""One airport's report."""
+"""The day types report of one airport."""
 
 from typing import Any
 
@@ -28,14 +28,14 @@ from aerostrata.report.pages.days.view import DaysView
 
 _CAUSES = (
     "Holiday: at or near a public holiday. Disruption: cancellations, delay or a sudden loss. "
-    "Data: the records look faulty. Other: none of these shows."
+    "Data: the records look faulty. Other: none of these is evident."
 )
 
 
-def airport_page(view: DaysView, *, alone: bool = True) -> Page:
-    """The answer, the calendar, the types and their seasons, the odd days, and then the method.
+def airport_page(view: DaysView, *, standalone: bool = True) -> Page:
+    """The answer, the calendar, the types and their seasons, the unusual days, and then the method.
 
-    `alone` is False for one of an overview's many pages.
+    `standalone` is False for one of an overview's many pages, which skip the costly validation.
     """
     result = view.result
     bands = band_table(view) if result.hourly else None
@@ -44,9 +44,9 @@ def airport_page(view: DaysView, *, alone: bool = True) -> Page:
         _types_section(view, bands),
         *_timetable_section(view),
         _time_section(view),
-        *_odd_days_section(view),
-        *gains_section(view, alone=alone),
-        method_section(view, alone=alone),
+        *_exceptions_section(view),
+        *gains_section(view, standalone=standalone),
+        method_section(view, standalone=standalone),
     ]
     return Page(
         f"Day types at {result.info.shown}",
@@ -71,9 +71,9 @@ def _chosen_day(view: DaysView, bands: pl.DataFrame | None) -> DetailPanel:
         counts.append(Column("total", "Movements", ",.0f"))
     facts = [
         Column("type_label", "Type"),
-        Column("expected_label", "By its date"),
+        Column("expected_label", "Type expected for the date"),
         *counts,
-        Column("expected_total", "Expected", ",.0f", about="As in the weeks around."),
+        Column("expected_total", "Expected", ",.0f", about="The weekday's median in nearby weeks."),
         Column("cause", "Unusual", about=UNUSUAL),
         Column("firmness", "Firmness", about=FIRMNESS),
         Column("similar", "Most similar days", chooses=view.choice),
@@ -109,20 +109,18 @@ def _card(view: DaysView, row: dict[str, Any], bands: pl.DataFrame | None) -> Ca
 
 
 def _timetable_section(view: DaysView) -> list[Section]:
-    if not view.result.fit.by_calendar or view.result.k == 1:
+    if not view.result.fit.follows_calendar or view.result.k == 1:
         return []
     weekdays = [f"{name.lower()}_type" for name in WEEKDAYS]
     columns = [Column("start", "From"), Column("end", "To")]
     columns += [Column(day, day[:3].title(), group=day) for day in weekdays]
-    intro = (
-        "The periods were found from the traffic. Each cell is the type that the date foretells."
-    )
+    intro = "The periods were found from the traffic. Each cell is the type that the date predicts."
     return [Section("Timetable", [Table(view.result.periods, columns)], intro=intro)]
 
 
 def _time_section(view: DaysView) -> Section:
     parts: list[Part] = [timeline_chart(view)]
-    if view.result.regimes.height and not view.result.fit.by_calendar:
+    if view.result.regimes.height and not view.result.fit.follows_calendar:
         columns = [
             Column("name", "Type", group="type"),
             Column("start", "From"),
@@ -138,7 +136,7 @@ def _time_section(view: DaysView) -> Section:
     return Section("Over time", parts)
 
 
-def _odd_days_section(view: DaysView) -> list[Section]:
+def _exceptions_section(view: DaysView) -> list[Section]:
     unusual = view.days.filter("unusual").with_columns(pl.col("note").str.strip_prefix("Unusual: "))
     untyped = pl.col("type").is_null()
     # A missing month is one row, not thirty.

@@ -15,9 +15,9 @@ UNUSUAL = (
     "Far from the same weekday in the weeks around, or with many cancellations or long delays."
 )
 FIRMNESS = (
-    "1 for a day at the heart of its type; 0 for one that is as like another type, or like none."
+    "1 for a day at the centre of its type; 0 for one as near to another type, or far from all."
 )
-_MOST_CHANGES_NAMED = 6
+_MAX_CHANGES_NAMED = 6
 _LISTED = 8
 
 
@@ -69,7 +69,12 @@ def _finding(view: DaysView) -> str:
     if k == 1:
         return f"The days at {airport} form a single type."
     distinct = " clearly distinct" if view.result.structure == "clear" else ""
-    return f"{airport} had {k}{distinct} types of day."
+    if (share := view.result.fit.predicted_share) is None:
+        return f"{airport} had {k}{distinct} day types."
+    step = "hourly" if view.result.hourly else "daily"
+    return (
+        f"{airport} had {k}{distinct} day types, which predict {share:.0%} of the {step} variation."
+    )
 
 
 def _range(view: DaysView) -> str:
@@ -94,9 +99,9 @@ def _commonest(view: DaysView) -> str:
 
 def _period(view: DaysView) -> str:
     starts = view.result.periods["start"][1:]
-    if not view.result.fit.by_calendar or starts.is_empty():
+    if not view.result.fit.follows_calendar or starts.is_empty():
         return ""
-    if len(starts) > _MOST_CHANGES_NAMED:
+    if len(starts) > _MAX_CHANGES_NAMED:
         return f"The timetable changed {len(starts):,} times."
     years = view.span[0].year != view.span[1].year
     days = (long_date(day) if years else f"{day.day} {MONTHS[day.month - 1]}" for day in starts)
@@ -115,7 +120,7 @@ def _unusual(view: DaysView) -> str:
 
 
 def _days_of_note(result: DayTypes) -> Iterator[str]:
-    if not result.fit.by_calendar:
+    if not result.fit.follows_calendar:
         yield _short_list("Regimes", result.regimes["label"].to_list())
     unusual = result.days.filter("unusual")
     furthest = unusual.sort(-(unusual["total"] - unusual["expected_total"]).abs(), "date")
@@ -135,7 +140,9 @@ def _short_list(title: str, lines: list[str]) -> str:
 
 def _many_airports(result: DayTypesByAirport) -> ShortAnswer:
     each = result.airports
-    unusual = {code: one.fit.days.dates[one.fit.verdicts.unusual] for code, one in each.items()}
+    unusual = {
+        code: one.fit.days.dates[one.fit.classification.unusual] for code, one in each.items()
+    }
     rows = [
         (code, one.k, one.structure, len(one.fit.days), len(unusual[code]))
         for code, one in each.items()

@@ -1,4 +1,4 @@
-"""Dates with their types, in the forms that a wall calendar and other charts of days use."""
+"""Dates with their types, prepared for the wall calendar and the other charts of days."""
 
 from calendar import monthrange
 from collections.abc import Mapping
@@ -14,8 +14,8 @@ from aerostrata.report.html.specs import group_colour, group_label, tooltip
 
 NO_TYPE = "Missing or partial day"
 
-# Past this many days, charts with a mark for each are drawn as pixels.
-_MOST_DAYS_AS_SHAPES = 2_000
+# Above this many days, charts with a mark for each day are drawn on a canvas, as SVG is too slow.
+_MAX_DAYS_AS_SVG = 2_000
 _REGIMES = {"type": pl.Int64, "label": pl.String, "start": pl.Date, "end": pl.Date}
 
 
@@ -28,7 +28,8 @@ class DatedTypes:
         names: Each type's name, by its number.
         unit: What a day's total counts.
         first_chosen: The date that the page opens on.
-        ringed: What `unusual` means.
+        ring_label: The legend's text for the days that `unusual` marks with a ring.
+        regimes: The runs of dates in which one type dominates, as in `DayTypes.regimes`.
     """
 
     table: pl.DataFrame
@@ -36,12 +37,12 @@ class DatedTypes:
     unit: str
     first_chosen: date
     _: KW_ONLY
-    ringed: str = "Unusual day"
+    ring_label: str = "Unusual day"
     regimes: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_REGIMES))
 
     @cached_property
     def span(self) -> tuple[date, date]:
-        """The first and last day with a type. A year's last flights spill into the next."""
+        """The first and last day with a type, so without any partial day at either end."""
         dates = self.table.drop_nulls("type")["date"]
         return dates[0], dates[-1]
 
@@ -53,7 +54,7 @@ class DatedTypes:
 
     @property
     def many_days(self) -> bool:
-        return self.table.height > _MOST_DAYS_AS_SHAPES
+        return self.table.height > _MAX_DAYS_AS_SVG
 
     @cached_property
     def labels(self) -> dict[int, str]:

@@ -4,7 +4,7 @@ import polars as pl
 
 from aerostrata.core.settings import setting
 from aerostrata.core.words import listed
-from aerostrata.days.types.default import HANDFUL, PRICE, PRICE_BEYOND
+from aerostrata.days.types.default import MANAGEABLE_TYPES, MIN_GAIN, MIN_GAIN_BEYOND_MANAGEABLE
 from aerostrata.report.html.chart import Chart
 from aerostrata.report.html.parts import Column, Grid, Part, Section, Table, Text
 from aerostrata.report.pages.days.answer import FIRMNESS
@@ -15,40 +15,41 @@ from aerostrata.report.pages.days.charts.mix import feature_names, means_chart
 from aerostrata.report.pages.days.view import DaysView
 
 # The stability test repeats the whole analysis ten times.
-_MOST_DAYS_TESTED_UNASKED = 731
+_MAX_DAYS_TESTED_BY_DEFAULT = 731
 _PAPER = "Kong, Duan, Shang and Li (2022)"
 _GAINS = (
-    "Every fourth week was held out in turn, the types were found without it, and its days were "
-    "foretold from their dates alone. The pivot table is IATA season by weekday, Saturday and "
-    f"Sunday. Odd days are not scored. A type must add {PRICE:.1%} to be kept, or beyond "
-    f"{HANDFUL} of them {PRICE_BEYOND:.0%}."
+    "The number of types is chosen by cross-validation. Every fourth week was held out in turn, "
+    "the types were found without it, and its days were predicted from their dates alone. The "
+    "pivot table is IATA season by weekday, Saturday and Sunday. Outliers are not scored. A type "
+    f"is kept if it predicts a further {MIN_GAIN:.1%} of the variance, or beyond "
+    f"{MANAGEABLE_TYPES} types {MIN_GAIN_BEYOND_MANAGEABLE:.0%}."
 )
 _DEFAULT = (
-    "The days are cut into timetable periods where their counts change, and the weekdays of those "
-    "periods are grouped by their hours. Kinds of day that lie well apart and ignore the calendar "
-    "are types too."
+    "Change-point detection cuts the dates into timetable periods, and the weekdays of those "
+    "periods are clustered by their hourly counts. A well-separated cluster of days that is "
+    "independent of the calendar is a type too."
 )
 
 
-def gains_section(view: DaysView, *, alone: bool) -> list[Section]:
-    if not alone or view.result.gains.is_empty():
+def gains_section(view: DaysView, *, standalone: bool) -> list[Section]:
+    if not standalone or view.result.gains.is_empty():
         return []
     rows = view.result.gains.with_columns(pl.col("method").replace_strict(METHODS))
     columns = [
         Column("method", "Method"),
         Column("types", "Types"),
-        Column("share", "Foretold", ".1%"),
-        Column("gain", "Gain", "+.1%", about="Over one type fewer."),
+        Column("share", "Variance predicted", ".1%"),
+        Column("gain", "Gain", "+.1%", about="Compared with one type fewer."),
     ]
     parts = [Grid([gains_chart(view), Table(rows, columns)])]
     return [Section("How many types", parts, intro=_GAINS)]
 
 
-def method_section(view: DaysView, *, alone: bool) -> Section:
+def method_section(view: DaysView, *, standalone: bool) -> Section:
     result = view.result
     parts: list[Part] = [Text(result.reason)]
     asked = result.provenance.options.get("stability")
-    if not (asked or (alone and result.days.height <= _MOST_DAYS_TESTED_UNASKED)):
+    if not (asked or (standalone and result.days.height <= _MAX_DAYS_TESTED_BY_DEFAULT)):
         parts.append(Text(f"To test how stable these types are, use {setting('stability', True)}."))
     elif result.stability.height:
         parts.append(Text(_stability(view)))

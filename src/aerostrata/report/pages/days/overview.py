@@ -3,21 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
 
 import polars as pl
 
-from aerostrata.core.words import counted, date_span, long_date
+from aerostrata.core.words import counted, date_span
 from aerostrata.days.result import DayTypesByAirport
 from aerostrata.report.html.parts import Column, Figure, Page, Section, Table
 from aerostrata.report.pages.days.airport import airport_page
 from aerostrata.report.pages.days.charts.strips import strip_charts
 from aerostrata.report.pages.days.view import DaysView
 
-_LONGEST_CODE = 40
+_MAX_CODE_LENGTH = 40
 _STRIPS_INTRO = (
-    "The busiest airport is first. Each has its own types, numbered from its busiest, so one "
-    "colour is not one level of traffic. Choose an airport to open its report."
+    "The busiest airport is first. Each has its own types, numbered from its busiest, so a "
+    "colour means something different at each. Choose an airport to open its report."
 )
 
 
@@ -34,18 +33,16 @@ def overview_page(result: DayTypesByAirport) -> Page:
         columns = [Column("airport", "Airport"), Column("reason", "Why")]
         sections.append(Section("Airports left out", [Table(result.passed_over, columns)]))
     clear = sum(view.result.structure == "clear" for view in views)
-    unusual = Counter(day for view in views for day in view.days.filter("unusual")["date"])
     return Page(
         f"Day types at {counted(len(views), 'airport')}",
         subject=date_span(*span),
-        lead=[_finding(views), *_structure(clear, len(views)), *_worst_day(unusual)],
         figures=[
             Figure(f"{len(views):,}", "analysed"),
             Figure(f"{clear:,}", "with distinct types"),
             Figure(f"{result.passed_over.height:,}", "left out"),
         ],
         sections=sections,
-        linked={files[v.result.airport]: airport_page(v, alone=False) for v in views},
+        linked={files[v.result.airport]: airport_page(v, standalone=False) for v in views},
     )
 
 
@@ -57,35 +54,11 @@ def file_names(codes: Iterable[str], prefix: str = "days") -> dict[str, str]:
     seen: Counter[str] = Counter()
     names = {}
     for code in codes:
-        stem = re.sub(r"[^A-Za-z0-9]+", "_", code)[:_LONGEST_CODE]
+        stem = re.sub(r"[^A-Za-z0-9]+", "_", code)[:_MAX_CODE_LENGTH]
         seen[stem.lower()] += 1
         repeat = f"-{seen[stem.lower()]}" if seen[stem.lower()] > 1 else ""
         names[code] = f"{prefix}-{stem}{repeat}.html"
     return names
-
-
-def _finding(views: Sequence[DaysView]) -> str:
-    ks = [view.result.k for view in views]
-    types = counted(ks[0], "type") if min(ks) == max(ks) else f"{min(ks)} to {max(ks)} types"
-    return f"{'Each' if len(ks) > 1 else 'The'} airport had {types} of day."
-
-
-def _structure(clear: int, airports: int) -> list[str]:
-    if clear == airports:
-        return ["The types are clearly distinct."]
-    overlap = "the days of one type overlap with those of another, as in most real years."
-    if not clear:
-        return [overlap.capitalize()]
-    distinct = f"The types are clearly distinct at {counted(clear, 'airport')}."
-    return [distinct, f"Elsewhere {overlap}"]
-
-
-def _worst_day(unusual: Counter[date]) -> list[str]:
-    return [
-        f"The most widely unusual day was {long_date(day)}, at {airports:,} airports."
-        for day, airports in unusual.most_common(1)
-        if airports > 1
-    ]
 
 
 def _table(views: Sequence[DaysView], files: Mapping[str, str]) -> Table:
@@ -110,5 +83,5 @@ def _table(views: Sequence[DaysView], files: Mapping[str, str]) -> Table:
         Column("total", f"{'Movements' if others else unit.title()} a day", ",.0f"),
         Column("unusual", "Unusual days"),
     ]
-    caption = "Clear types lie well apart. The days of weak ones overlap."
+    caption = "Structure is clear if the types lie well apart, and weak if their days overlap."
     return Table(rows, columns, caption=caption, shown=25)

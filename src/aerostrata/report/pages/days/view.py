@@ -19,7 +19,7 @@ class DaysView(DatedTypes):
 
     @classmethod
     def of(cls, result: DayTypes) -> Self:
-        """The page opens on the day that stands for the commonest type."""
+        """The page opens on the representative day of the commonest type."""
         types = result.types
         first = types["representative"][types["days"].arg_max() or 0]
         names = dict(types.select("type", "name").iter_rows())
@@ -31,7 +31,7 @@ class DaysView(DatedTypes):
         return tuple(d for d in self.result.directions if d != "total") or ("total",)
 
     def chosen_label(self) -> Spec:
-        """That the chosen day has no record, or its date in a figure that has left the page."""
+        """A label that the chosen day has no record or, in an exported figure, of its date."""
         text = (
             "!isValid(datum.type) ? 'No complete record of this day' : on_page ? '' : datum.title"
         )

@@ -33,26 +33,26 @@ _DRAWN_EVERY = 5
 
 
 def design_day(result: Design) -> Chart:
-    """The mean day's rolling hours, whose highest points are the design hours."""
+    """The rolling hour through the peak month's mean day. Each line peaks at a design hour."""
     lines = {"value": noun(result).capitalize()}
     if len(result.directions) > 1:
         lines = {"value": "Both ways", "arrivals": "Arrivals", "departures": "Departures"}
     title = "The design day: the 60 minutes that follow each time"
     return Chart(
-        "design-day", title, _rolling(result.rolling.select("minute", **_named(lines)), result)
+        "design-day", title, _rolling(result.rolling.select("minute", **_by_label(lines)), result)
     )
 
 
 def schedule(result: Design, day: Schedule) -> Chart:
     cases = {"base": short_date(day.day), "future": "With growth"}
     lines = day.rolling.select(
-        "minute", **_named({c: n for c, n in cases.items() if c in day.rolling})
+        "minute", **_by_label({c: n for c, n in cases.items() if c in day.rolling})
     )
     title = "The schedule: the 60 minutes that follow each time"
     return Chart("schedule", title, _rolling(lines, result))
 
 
-def _named(lines: dict[str, str]) -> dict[str, str]:
+def _by_label(lines: dict[str, str]) -> dict[str, str]:
     return {label: column for column, label in lines.items()}
 
 
@@ -98,7 +98,7 @@ def profiles(result: Design) -> Chart:
 
 
 def total_column(result: Design) -> str:
-    """Of the tables of days."""
+    """The column that holds a day's total in the design's unit, in the tables of days."""
     return "movements" if result.unit == "movements" else "value"
 
 
@@ -155,12 +155,17 @@ def months(result: Design) -> Chart:
         height=180,
     )
     caption = "The peak month has the highest total, so a shorter month can have a higher bar."
-    beaten = max(table["daily_mean"]) > result.peak_month["daily_mean"]
-    return Chart("months", "The average day of each month", spec, caption=caption if beaten else "")
+    other_month_higher = max(table["daily_mean"]) > result.peak_month["daily_mean"]
+    return Chart(
+        "months",
+        "The average day of each month",
+        spec,
+        caption=caption if other_month_higher else "",
+    )
 
 
 def duration(result: Design) -> Chart:
-    """All hours by size. The log scale opens up the few that design is about."""
+    """The load duration curve. A log scale spreads out the busiest hours, which matter most."""
     what, period = noun(result), "day" if result.profiles.is_empty() else "hour"
     rows = np.unique(np.geomspace(1, result.duration.height, _CURVE_POINTS).round().astype(int)) - 1
     names = {"value": "All days", "rebuilt": "Rebuilt from sample days"}

@@ -10,7 +10,6 @@ from aerostrata.report.html.parts import Column, Figure, Page, Part, Section, Ta
 from aerostrata.report.pages.design import charts
 from aerostrata.report.pages.design.answer import (
     CAUSES,
-    design_answer,
     noun,
     passed_over,
     shown_measures,
@@ -35,11 +34,12 @@ _KEY_FIGURES = {
     "departure_design_hour": "departing in the departures' design hour",
 }
 _SCREENING = (
-    "No unusual day stands for others. A disrupted day gives no peak hour. A day with faulty data "
-    "gives no figure at all, and is left out of its month's mean. A busy holiday can be any peak."
+    "An unusual day never represents other days. A disrupted day gives no peak hour. A day with "
+    "faulty data gives no figure at all, and is left out of its month's mean. A busy holiday can "
+    "be the peak day or give a peak hour."
 )
 _SAMPLING = (
-    "The peak day stands for itself. The other sample days are the k-medoids of the ordinary "
+    "The peak day represents only itself. The other sample days are the k-medoids of the ordinary "
     "days, compared on their arrivals and departures by hour. Each one's weight is the number of "
     "days nearest to it."
 )
@@ -59,14 +59,13 @@ def page(result: Design) -> Page:
         Section(
             "Sample days",
             [_samples(result), charts.duration(result), Text(_SAMPLING)],
-            intro=_rebuilt(result),
+            intro=_sample_error_sentence(result),
         ),
     ]
     place = f"{result.place} ({result.shown})" if result.place else result.shown
     return Page(
         "Design day and design hour",
         subject=f"{place}, {date_span(*result.span)}",
-        lead=design_answer(result),
         figures=[
             Figure(
                 f"{row['value']:,}",
@@ -83,9 +82,12 @@ def page(result: Design) -> Page:
 def _basis(result: Design) -> str:
     times = "planned" if result.scheduled else "actual"
     counted_in = "aircraft movements, not passengers" if result.unit == "movements" else result.unit
-    estimate = result.estimate.notes if result.estimate else []
-    partial = ["The data is not a whole year, so the figures are partial."] * result.partial
-    return " ".join([f"Figures are {counted_in}, at {times} local times.", *estimate, *partial])
+    sentences = [f"Figures are {counted_in}, at {times} local times."]
+    if result.estimate:
+        sentences += result.estimate.notes
+    if result.partial:
+        sentences.append("The data is not a whole year, so the figures are partial.")
+    return " ".join(sentences)
 
 
 def _amounts(result: Design, total: str) -> list[Column]:
@@ -108,12 +110,13 @@ def _measures(result: Design, rows: pl.DataFrame) -> Table:
     if result.growth is not None:
         columns.append(Column("future_value", "Future", ",d"))
     columns.append(Column("date", "Date", about="For the design day, the real day nearest to it."))
-    columns += [Column("time", "From")] * bool(rows["time"].count())
+    if rows["time"].count():
+        columns.append(Column("time", "From"))
     return Table(rows, [*columns, Column("definition", "Definition")], title="Every measure")
 
 
 def _schedule(result: Design, schedule: Schedule) -> Section:
-    flights, future = schedule.flights, result.growth is not None
+    flights = schedule.flights
     intro = (
         f"The flights of {long_date(schedule.day, weekday=True)}: of the peak month's days that "
         "ran smoothly, the nearest to its average. Its own peaks differ from the design hour, "
@@ -125,12 +128,12 @@ def _schedule(result: Design, schedule: Schedule) -> Section:
     columns = [Column(name, name.capitalize()) for name in names if flights[name].count()]
     loads = [unit for unit in ("seats", "passengers") if flights[unit].sum()]
     columns += [Column(unit, unit.capitalize(), ",.0f") for unit in loads]
+    if result.growth is not None:
+        columns.append(Column("added", "Added"))
     parts: list[Part] = [
         charts.schedule(result, schedule),
         _peaks(schedule),
-        Table(
-            flights, columns + [Column("added", "Added")] * future, title="Its flights", shown=10
-        ),
+        Table(flights, columns, title="Its flights", shown=10),
     ]
     return Section("The design-day flight schedule", parts, intro=intro)
 
@@ -175,7 +178,7 @@ def _samples(result: Design) -> Table:
     )
 
 
-def _rebuilt(result: Design) -> str:
+def _sample_error_sentence(result: Design) -> str:
     error, period = result.sample_error, "day" if result.profiles.is_empty() else "hour"
     return (
         f"The weights add up to {result.days.height:,}. With every day replaced by its sample day, "

@@ -82,7 +82,7 @@ def _hours_spec(data: pl.DataFrame, field: str, noun: str, day: Choice) -> Spec:
         ),
     ]
     layers = [
-        _keyed(
+        _with_legend(
             mark(
                 "area",
                 STEPS,
@@ -93,11 +93,11 @@ def _hours_spec(data: pl.DataFrame, field: str, noun: str, day: Choice) -> Spec:
             _BAND,
             shown,
         ),
-        _keyed(
+        _with_legend(
             hour_line(scheduled, noun, {"strokeWidth": 1.5, "strokeDash": [4, 2]}), _SCHEDULE, shown
         ),
-        _keyed(hour_line(field, noun, {"strokeWidth": 2.5}), _EXPECTED, shown),
-        _keyed(
+        _with_legend(hour_line(field, noun, {"strokeWidth": 2.5}), _EXPECTED, shown),
+        _with_legend(
             mark(
                 "circle",
                 {"size": 45, "opacity": 1},
@@ -108,7 +108,7 @@ def _hours_spec(data: pl.DataFrame, field: str, noun: str, day: Choice) -> Spec:
             _FLOWN,
             shown,
         ),
-        _keyed(
+        _with_legend(
             mark(
                 "rule",
                 {"strokeWidth": 1.5},
@@ -133,14 +133,14 @@ def _hours_spec(data: pl.DataFrame, field: str, noun: str, day: Choice) -> Spec:
 
 
 def matches_chart(result: Match, day: Choice) -> Chart:
-    """The hours of the chosen date's nearest days, behind its own."""
+    """The hourly counts of the chosen date's most similar days, drawn behind its forecast."""
     noun, shown = unit(result), [_EXPECTED, _MATCHES]
     asked = pl.col("matched_to").cast(pl.String).alias("day")
     nearest = result.matches.filter(pl.col("rank") <= _DRAWN_MATCHES).select(asked, "date")
     past = nearest.join(to_midnight(result.flown), on="date", maintain_order="left_right")
     own = to_midnight(result.forecast).with_columns(day=pl.col("date").cast(pl.String), date=None)
     columns = ("day", "date", "hour", "movements")
-    # One row of lists a line keeps a year's range small.
+    # Each line is stored as one row of lists, which keeps the page small for a year of dates.
     lines = pl.concat([past.select(columns), own.select(columns)], how="vertical_relaxed")
     lines = lines.group_by("day", match="date", maintain_order=True).agg("movements")
     unpacked = [
@@ -163,8 +163,8 @@ def matches_chart(result: Match, day: Choice) -> Chart:
         transform=[{"filter": "!datum.match"}],
     )
     spec = layer(
-        _keyed(others, _MATCHES, shown),
-        _keyed(expected, _EXPECTED, shown),
+        _with_legend(others, _MATCHES, shown),
+        _with_legend(expected, _EXPECTED, shown),
         data=lines,
         transform=[*unpacked, {"filter": "datum.hour < 24"}, *calculated(hour="datum.hour + 0.5")],
         height=230,
@@ -205,7 +205,7 @@ def days_chart(result: Match, day: Choice) -> Chart:
 
 
 def totals_chart(result: Match, day: Choice) -> Chart:
-    """For daily totals: the chosen date's band behind what its matches flew."""
+    """For daily totals: the chosen date's forecast and band, with its matching days' totals."""
     noun, shown = unit(result), [_EXPECTED, _BAND, _MATCHES]
     nearest = result.matches.filter(pl.col("rank") <= _DRAWN_MATCHES).select(
         "movements", day=pl.col("matched_to").cast(pl.String), match="date"
@@ -234,12 +234,12 @@ def totals_chart(result: Match, day: Choice) -> Chart:
         transform=chosen,
     )
     parts = {_BAND: band, _EXPECTED: rule, _MATCHES: days}
-    spec = layer(*(_keyed(part, name, shown) for name, part in parts.items()), height=230)
+    spec = layer(*(_with_legend(part, name, shown) for name, part in parts.items()), height=230)
     return Chart("expected-total", f"Expected {noun}, beside the matching days", spec, choice=day)
 
 
 def envelope_chart(result: Match, day: Choice) -> Chart:
-    """The chosen date's hours, by arrivals and departures, within what has been sustained."""
+    """The chosen date's hourly arrivals against its departures, with the capacity envelope."""
     shown, corners = [_EXPECTED, _SUSTAINED], result.envelope.select("arrivals", "departures")
     edges = [corners[:1].with_columns(arrivals=0), corners, corners[-1:].with_columns(departures=0)]
     axes = {
@@ -266,15 +266,19 @@ def envelope_chart(result: Match, day: Choice) -> Chart:
     return Chart(
         "envelope",
         "The hours against what the airport has sustained",
-        layer(_keyed(outline, _SUSTAINED, shown), _keyed(points, _EXPECTED, shown), height=260),
+        layer(
+            _with_legend(outline, _SUSTAINED, shown),
+            _with_legend(points, _EXPECTED, shown),
+            height=260,
+        ),
         caption="Each corner of the line was reached in one in a hundred of the hours with "
         "traffic, over the latest year known.",
         choice=day,
     )
 
 
-def _keyed(part: Spec, name: str, shown: list[str]) -> Spec:
-    """The mark in the colour of `name`, with the legend of `shown`; nothing if not among them."""
+def _with_legend(part: Spec, name: str, shown: list[str]) -> Spec:
+    """Colour a mark as the series `name`, with a legend of those `shown`. Empty if not shown."""
     if name not in shown:
         return {}
     colour = named_colour("key", {label: _COLOURS[label] for label in shown}, symbolType="square")

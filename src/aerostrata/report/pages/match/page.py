@@ -17,7 +17,7 @@ from aerostrata.report.html.parts import (
     Text,
 )
 from aerostrata.report.pages.match import charts as match_charts
-from aerostrata.report.pages.match.answer import date_reasons, match_answer
+from aerostrata.report.pages.match.answer import date_reasons
 from aerostrata.report.pages.planning_parts.capacity import queue_charts
 from aerostrata.report.pages.planning_parts.wording import subject, unit
 
@@ -32,15 +32,16 @@ _QUEUE = (
     Column("longest_queue", "Longest queue", ",.0f"),
     Column("delay_minutes", "Minutes of delay", ",.0f"),
 )
-_LISTED_MATCHES = 4000
-_OWN_NUMBERS = ".10g"
+_MAX_LISTED_MATCHES = 4000
+_CONTEXT_FORMAT = ".10g"
 _METHOD = (
-    "The day's size and the share of each hour are regressed on the past days, by how alike those "
-    "are to the date: in time, season, time of year, weekday, public holiday and your own columns. "
-    "A strike or a storm counts for little, unless it lasts.",
-    "With a schedule, every planned minute is first spread over the following hours by the delays "
-    "and cancellations of recent weeks, and the past days show how far that tends to miss. The "
-    "band comes from the errors of the latest hundred days.",
+    "The day's total and each hour's share of it are predicted by Gaussian-process regression on "
+    "the past days. Those count most that are similar to the date: in time, season, time of year, "
+    "weekday, public holiday and your own columns. A strike or a storm counts for little, unless "
+    "it lasts.",
+    "With a schedule, each flight is first spread over the following hours by the delays and "
+    "cancellations of recent weeks, and the regression corrects the error that remains. The band "
+    "comes from the errors of the latest hundred days.",
     "The forecast is a typical day, and cannot foresee a storm or a strike. About one hour in "
     "five falls outside the band. Actual traffic is used only up to two days before each date, "
     "also when the date is past. A backtest measures the error on your own data.",
@@ -70,14 +71,13 @@ def page(result: Match) -> Page:
         "Hour by hour": [_hours(result, hours, follows)] if result.hourly else [],
         "Every date": [_dates(result, day)] if follows else [],
     }
-    intros = {"The days most like it": _own(result)}
+    intros = {"The days most like it": _context_sentence(result)}
     if follows:
         intros = {"What to expect": "Choose a date. The charts and tables below follow it."}
     sections = [Section(t, held, intro=intros.get(t, "")) for t, held in parts.items() if held]
     return Page(
         "Expected traffic",
         subject=subject(result, first, last),
-        lead=match_answer(result),
         figures=_figures(result),
         sections=[*sections, Section("Method", [Text(text) for text in _METHOD])],
     )
@@ -98,10 +98,10 @@ def _figures(result: Match) -> list[Figure]:
     return figures
 
 
-def _own(result: Match) -> str:
-    """The date's own row of the user's columns."""
+def _context_sentence(result: Match) -> str:
+    """A sentence that gives the date's values in the user's context columns."""
     given = (column for column in result.context if column[0] is not None)
-    said = [f"{column.name}: {cell_text(column[0], _OWN_NUMBERS)}" for column in given]
+    said = [f"{column.name}: {cell_text(column[0], _CONTEXT_FORMAT)}" for column in given]
     return f"The date itself has {'; '.join(said)}." if said else ""
 
 
@@ -110,11 +110,13 @@ def _count_columns(result: Match) -> list[Column]:
 
 
 def _context_columns(result: Match) -> list[Column]:
-    return [Column(f"own {i}", name, _OWN_NUMBERS) for i, name in enumerate(result.context.columns)]
+    return [
+        Column(f"own {i}", name, _CONTEXT_FORMAT) for i, name in enumerate(result.context.columns)
+    ]
 
 
 def _matches(result: Match, follows: Choice | None) -> Table:
-    each = max(_LISTED_MATCHES // result.dates.height, 1)
+    each = max(_MAX_LISTED_MATCHES // result.dates.height, 1)
     rows = result.matches.filter(pl.col("rank") <= each)
     own = {f"own {i}": rows[name] for i, name in enumerate(result.context.columns)}
     rows = rows.with_columns(**own, day=pl.col("matched_to").cast(pl.String))
@@ -125,7 +127,7 @@ def _matches(result: Match, follows: Choice | None) -> Table:
         Column("why", "Why it matches"),
         *_count_columns(result),
         *(column for column in _OUTCOMES if rows[column.field].count()),
-        *([Column("unusual", "Unusual for")] if rows["unusual"].count() else []),
+        *([Column("unusual", "Why unusual")] if rows["unusual"].count() else []),
         *_context_columns(result),
     ]
     cut = f"The nearest {each} for each date are listed; matches.csv has the rest."
@@ -191,4 +193,4 @@ def _detail(result: Match, day: Choice, parts: list[Part]) -> DetailPanel:
 
 def _dates(result: Match, day: Choice) -> Table:
     columns = [Column("date", "Date"), Column("weekday", "Weekday"), *_date_columns(result)]
-    return Table(_dated(result), [*columns, Column("basis", "From")], choice=day)
+    return Table(_dated(result), [*columns, Column("basis", "Based on")], choice=day)

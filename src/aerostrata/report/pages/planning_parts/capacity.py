@@ -22,7 +22,7 @@ _DIRECTIONS = {"arrivals": ACCENT, "departures": PALETTE[1]}
 
 
 def queue_answer(queues: Queues, day: date | None = None) -> list[str]:
-    """Where capacity is exceeded and what follows, on one date or on all."""
+    """Sentences on when capacity is exceeded and on the queue, for one date or for all."""
     table = queues.hours if day is None else queues.hours.filter(date=day)
     opening = _capacity(queues)
     over, risk = table.filter("over_capacity"), table.filter("at_risk", ~pl.col("over_capacity"))
@@ -59,7 +59,7 @@ def _capacity(queues: Queues) -> str:
 
 
 def _spans(hours: pl.Series) -> str:
-    """`06:00-08:59 and 15:00-15:59`."""
+    """Consecutive hours as ranges, such as `06:00-08:59 and 15:00-15:59`."""
     starts, ends = (hours.filter(~(hours + step).is_in(set(hours))) for step in (-1, 1))
     return listed(f"{a:02}:00-{b:02}:59" for a, b in zip(starts, ends, strict=True))
 
@@ -71,7 +71,8 @@ def queue_charts(queues: Queues, day: Choice, airport: str | None = None) -> lis
         return []
     kinds = {name: f"{name}_queue" for name in _DIRECTIONS if table[f"{name}_queue"].sum()}
     kinds = kinds or {"movements": "queue"}
-    # One row of lists a date keeps a year small. Each list starts with the queue at midnight.
+    # Each date is stored as one row of lists, which keeps the page small for a year of dates. Each
+    # list starts with the queue at midnight.
     lines = pl.concat(
         table.with_columns(before=pl.col(field).shift(fill_value=0))
         .group_by(pl.col("date").cast(pl.String).alias(day.field), maintain_order=True)
@@ -97,7 +98,7 @@ def queue_charts(queues: Queues, day: Choice, airport: str | None = None) -> lis
     return [
         Chart(
             "queue",
-            "The queue that follows",
+            "The resulting queue",
             layer(area, data=lines, transform=unpacked, height=180),
             caption="At each hour's end: the demand so far, less what capacity could serve.",
             choice=day,

@@ -76,7 +76,7 @@ def _against_type(result: Review) -> str:
     if result.movements != result.flown:
         size = f"{result.movements:,} from midnight to midnight, {size}"
     kind = f"Its type is “{result.type}”. " if result.type else ""
-    usual = f"An ordinary day in its place has {result.expected:,} {unit(result)}"
+    usual = f"An ordinary day on that date has {result.expected:,} {unit(result)}"
     return f"{kind}{usual}, and this one had {size}.{_UNUSUAL.get(result.cause or '', '')}"
 
 

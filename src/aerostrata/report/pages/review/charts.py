@@ -81,7 +81,7 @@ def held_up(result: Review) -> Chart:
 
 
 def running_total(result: Review) -> Chart:
-    """The cumulative curves, whose gap is what the day still owed."""
+    """Cumulative flights due and flown. The gap between the curves is the backlog."""
     hours = _hours(result)
     due, name = (
         ("planned", "Planned") if hours["planned"].count() else ("expected", "An ordinary day")
@@ -102,7 +102,7 @@ def running_total(result: Review) -> Chart:
 
 
 def alike(result: Review) -> Chart:
-    """A strip for each day, through the next one, so that the endings can be compared."""
+    """A heat map of held-up flights on each similar day and the next, to compare recoveries."""
     dates = result.alike_hours["date"].unique(maintain_order=True).to_list()
     names = {day: short_date(day) for day in dates}
     cells = result.alike_hours.select(
@@ -141,7 +141,7 @@ def alike(result: Review) -> Chart:
 
 
 def _hours(result: Review) -> pl.DataFrame:
-    """With `at`, the hours since the day's midnight."""
+    """The review's hours with their places on the axis: `at` is hours since the day's start."""
     return result.hours.drop("airport", "date").with_columns(
         at=pl.int_range(pl.len()),
         left=pl.int_range(pl.len()) + 0.06,

@@ -11,7 +11,7 @@ from aerostrata.planning.review.result import Review
 from aerostrata.report.html.parts import Column, Figure, Grid, Page, Part, Section, Table
 from aerostrata.report.pages.planning_parts.wording import unit
 from aerostrata.report.pages.review import charts
-from aerostrata.report.pages.review.answer import moment, review_answer
+from aerostrata.report.pages.review.answer import moment
 
 _ON_TIME = f"Of those that flew, less than {LATE_MINUTES} minutes late at the gate."
 _BEHIND = {
@@ -28,7 +28,7 @@ _COLUMNS = {
         Column("cause", "Cause"),
         Column("date", "Date"),
         Column("hour", "Hour", "02d"),
-        Column("likeness", "Likeness", ".0%", about="How much of the two days' hours overlaps."),
+        Column("likeness", "Similarity", ".0%", about="The overlap of the two days' profiles."),
         Column("planned", "Planned"),
         Column("expected", "Ordinary", ",.0f"),
         Column("movements", "Movements"),
@@ -65,7 +65,6 @@ def page(result: Review) -> Page:
     return Page(
         "Review of a day",
         subject=f"{place}, {long_date(result.day, weekday=True)}",
-        lead=review_answer(result),
         figures=_figures(result),
         sections=sections,
     )
@@ -109,9 +108,9 @@ def _alike(result: Review) -> Section:
     )
     rows = rows.drop("movements", *(["diverted", "expected"] if rows["planned"].count() else []))
     if not result.spells:
-        intro = "Days that also kept up, with the most alike traffic by hour."
+        intro = "Days that also kept up, with the most similar traffic by hour."
         return Section("Days like it", [_table(rows, title="How they ended")], intro=intro)
-    intro = "Days that also fell behind, with the most alike trouble in the same hours."
+    intro = "Days that also fell behind, with the most similar disruption hour by hour."
     chart = [charts.alike(result)] if result.hourly else []
     return Section(
         "Days that went the same way", [*chart, _table(rows, title="How they ended")], intro=intro
@@ -126,6 +125,6 @@ def _when(text: str | None, day: date, result: Review) -> str | None:
 
 
 def _table(rows: pl.DataFrame, *, title: str, shown: int = 15) -> Table:
-    """Of the columns that the data fills."""
+    """A table of those columns that have any value."""
     columns = [column for name, column in _COLUMNS.items() if name in rows and rows[name].count()]
     return Table(rows, columns, title=title, shown=shown)

@@ -16,16 +16,19 @@ _SYMBOLS = {
     NO_TYPE: "M-.6,-.6L.6,.6M-.6,.6L.6,-.6",
     PERIOD: "M-1.4,-.2H1.4V.2H-1.4ZM-1.4,0H1.4",
 }
-_MOST_MONTHS_WITH_DATES = 18
+_MAX_MONTHS_WITH_DATES = 18
 _LARGEST_CELL = 30
-# A month is seven cells wide, and up to six tall under a head of fixed height.
+# The distance between months, in cells: seven days and a gap. A month is up to six cells tall,
+# under a heading of fixed height.
 _MONTH_CELLS = 7.7
+# In pixels: from the top of a month to its regime's ribbon and to its weekday letters; between
+# rows.
 _RIBBON_DROP = 19
 _LETTERS_DROP = 32
 _ROW_GAP = 10
 # Below this cell size, in pixels, dates and weekday letters are left out.
-_ROOMY = "cell >= 13.5"
-_ON_TYPE = {"expr": f"luminance(scale('color', datum.type)) < 0.3 ? 'white' : '{INK}'"}
+_FITS_TEXT = "cell >= 13.5"
+_CONTRASTING_COLOUR = {"expr": f"luminance(scale('color', datum.type)) < 0.3 ? 'white' : '{INK}'"}
 
 _TYPED = {"filter": "isValid(datum.type)"}
 _UNTYPED = {"filter": "!isValid(datum.type)"}
@@ -35,7 +38,7 @@ def calendar_chart(view: DatedTypes) -> Chart:
     """Six months to a row, or a year to a row for a long span; half that on a phone."""
     first, last = view.span
     months = (last.year - first.year) * 12 + last.month - first.month + 1
-    long = months > _MOST_MONTHS_WITH_DATES
+    long = months > _MAX_MONTHS_WITH_DATES
     # With a year to a row, each row starts in January.
     origin = first.replace(month=1 if long else first.month, day=1)
     tables = _months(view), _ribbons(view)
@@ -62,17 +65,17 @@ def _months(view: DatedTypes) -> pl.DataFrame:
 
 
 def _ribbons(view: DatedTypes) -> pl.DataFrame:
-    """Each regime's part of each month, from `left` to `right` in cells."""
+    """The line over each month that marks a regime, from `left` to `right` in cells."""
     day = pl.col("day")
     days = view.regimes.select("type", "label", "end", day=pl.date_ranges("start", "end"))
     width = 7 / day.dt.days_in_month()
-    runs_on = (day == day.dt.month_end()) & (day < pl.col("end"))
+    continues = (day == day.dt.month_end()) & (day < pl.col("end"))
     return (
         days.explode("day")
         .group_by("type", "label", day.dt.month_start().alias("month"), maintain_order=True)
         .agg(
             left=((day.dt.day() - 1) * width).min(),
-            right=pl.when(runs_on).then(_MONTH_CELLS).otherwise(day.dt.day() * width).max(),
+            right=pl.when(continues).then(_MONTH_CELLS).otherwise(day.dt.day() * width).max(),
         )
         .rename({"month": "day"})
     )
@@ -86,13 +89,13 @@ def _calendar(
     cells = across * _MONTH_CELLS - (_MONTH_CELLS - 7)
     sizes = {
         "cell": f"min((room - 30) / {cells:.1f}, {_LARGEST_CELL})",
-        "head": f"{_LETTERS_DROP} + ({_ROOMY} ? 8 : -6)",
+        "head": f"{_LETTERS_DROP} + ({_FITS_TEXT} ? 8 : -6)",
         "pitch": f"head + 6 * cell + {_ROW_GAP}",
         "height": f"{rows} * pitch - {_ROW_GAP}",
     }
-    place = _placing(origin, across)
+    place = _month_position(origin, across)
     return layer(
-        *_heads(months, place),
+        *_month_headings(months, place),
         _blanks(view, place),
         mark(
             "rule",
@@ -110,13 +113,15 @@ def _calendar(
             tooltip=tooltip(label="Period"),
         ),
         layer(
-            *_days(view), data=view.marks, transform=[between(*view.months), *place, *_in_month()]
+            *_days(view),
+            data=view.marks,
+            transform=[between(*view.months), *place, *_day_position()],
         ),
         params=[{"name": name, "expr": size} for name, size in sizes.items()],
     )
 
 
-def _placing(origin: date, across: int) -> list[Spec]:
+def _month_position(origin: date, across: int) -> list[Spec]:
     """The top left corner of the month of `day`, in pixels."""
     return calculated(
         time="toDate(datum.day)",
@@ -127,7 +132,7 @@ def _placing(origin: date, across: int) -> list[Spec]:
     )
 
 
-def _in_month() -> list[Spec]:
+def _day_position() -> list[Spec]:
     """The centre of the cell of `day`, in weeks that start on Monday."""
     return calculated(
         date="utcdate(datum.time)",
@@ -137,7 +142,7 @@ def _in_month() -> list[Spec]:
     )
 
 
-def _heads(months: pl.DataFrame, place: list[Spec]) -> list[Spec]:
+def _month_headings(months: pl.DataFrame, place: list[Spec]) -> list[Spec]:
     name = "utcFormat(datum.time, (cell < 15 ? '%b' : '%B') + (datum.with_year ? ' %Y' : ''))"
     weight = {"expr": "datum.with_year ? 'bold' : 'normal'"}
     names = mark(
@@ -154,7 +159,7 @@ def _heads(months: pl.DataFrame, place: list[Spec]) -> list[Spec]:
         {"fontSize": 9, "color": MUTED},
         data=months,
         transform=[
-            {"filter": _ROOMY},
+            {"filter": _FITS_TEXT},
             *place,
             *calculated(weekday="sequence(7)"),
             {"flatten": ["weekday"]},
@@ -176,14 +181,14 @@ def _blanks(view: DatedTypes, place: list[Spec]) -> Spec:
     days = whole.join(view.days, left_on="day", right_on="date", how="anti").sort("day")
     side = {"expr": "cell - 2.5"}
     style = {"width": side, "height": side, "cornerRadius": 2, "fill": None, "stroke": FAINT}
-    return mark("rect", style, data=days, transform=place + _in_month(), **_at_pixels())
+    return mark("rect", style, data=days, transform=place + _day_position(), **_at_pixels())
 
 
 def _days(view: DatedTypes) -> list[Spec]:
     side = {"expr": "cell - (cell < 9 ? 0.7 : 1.5)"}
     box = {"width": side, "height": side, "cornerRadius": {"expr": "cell / 9"}, "cursor": "pointer"}
     at = {**_at_pixels(), "tooltip": view.day_tooltip()}
-    dates = {"fontSize": {"expr": "min(cell * 0.58, 11)"}, "dy": 0.5, "color": _ON_TYPE}
+    dates = {"fontSize": {"expr": "min(cell * 0.58, 11)"}, "dy": 0.5, "color": _CONTRASTING_COLOUR}
     outline = {"expr": "cell + 2"}
     frame = {**box, "width": outline, "height": outline, "fill": None}
     return [
@@ -192,7 +197,7 @@ def _days(view: DatedTypes) -> list[Spec]:
         mark(
             "text",
             {**dates, "cursor": "pointer"},
-            transform=[_TYPED, {"filter": _ROOMY}],
+            transform=[_TYPED, {"filter": _FITS_TEXT}],
             **at,
             text={"field": "date"},
         ),
@@ -208,24 +213,24 @@ def _days(view: DatedTypes) -> list[Spec]:
 def _symbols(view: DatedTypes, at: Spec) -> list[Spec]:
     """A ring round each unusual day and a cross on each day with no type, with their legend."""
     present = {
-        view.ringed: view.marks["unusual"].any(),
+        view.ring_label: view.marks["unusual"].any(),
         NO_TYPE: view.days.filter(pl.col("date").is_between(*view.months))["type"].has_nulls(),
         PERIOD: view.regimes.height > 0,
     }
-    symbols = {view.ringed: "circle", **_SYMBOLS}
+    symbols = {view.ring_label: "circle", **_SYMBOLS}
     shapes = {label: shape for label, shape in symbols.items() if present[label]}
     if not shapes:
         return []
     style = {
-        "size": {"expr": f"pow(cell * ({_ROOMY} ? 0.8 : 0.56), 2)"},
-        "stroke": {"expr": f"isValid(datum.type) ? ({_ON_TYPE['expr']}) : '{MUTED}'"},
+        "size": {"expr": f"pow(cell * ({_FITS_TEXT} ? 0.8 : 0.56), 2)"},
+        "stroke": {"expr": f"isValid(datum.type) ? ({_CONTRASTING_COLOUR['expr']}) : '{MUTED}'"},
         "strokeWidth": {"expr": "isValid(datum.type) ? 1.5 : 0.7"},
         "opacity": 1,
         "cursor": "pointer",
     }
     key = legend(list(shapes), symbolStrokeColor=MUTED, symbolStrokeWidth=1.5, symbolSize=100)
     scale = {"domain": list(shapes), "range": list(shapes.values())}
-    symbol = calculated(symbol=f"datum.unusual ? '{view.ringed}' : '{NO_TYPE}'")
+    symbol = calculated(symbol=f"datum.unusual ? '{view.ring_label}' : '{NO_TYPE}'")
     return [
         mark(
             "point",

@@ -11,15 +11,15 @@ from aerostrata.report.html.specs import calculated, category, count, layer, mar
 from aerostrata.report.html.theme import ACCENT, INK, MUTED, NO_GROUP
 from aerostrata.report.pages.days.view import DaysView
 
-# More branches than this merge into one blot.
-_MOST_MERGES = 400
+# More branches than this would be too dense to read.
+_MAX_MERGES = 400
 _HEIGHT = 300
 
 
 def tree_chart(view: DaysView, tree: Tree) -> Chart:
     """The dendrogram with its two cuts, over a strip that gives each leaf's type."""
     places, branches = dendrogram(tree)
-    types = view.marks["type"].drop_nulls()[view.result.fit.study.leaves[np.argsort(places)]]
+    types = view.marks["type"].drop_nulls()[view.result.fit.paper_method.leaves[np.argsort(places)]]
     strip = (
         types.rle()
         .struct.unnest()
@@ -72,7 +72,9 @@ def tree_chart(view: DaysView, tree: Tree) -> Chart:
         height=_HEIGHT,
     )
     caption = "Average linkage on the scaled features. The cuts bound the number of types."
-    note = f"Only the last {_MOST_MERGES} merges are drawn." * (len(tree.merges) > _MOST_MERGES)
+    note = (
+        f"Only the last {_MAX_MERGES} merges are drawn." if len(tree.merges) > _MAX_MERGES else ""
+    )
     return Chart(
         "tree", "The tree of days and its cuts", spec, caption=caption, note=note, width=600
     )
@@ -93,7 +95,7 @@ def dendrogram(tree: Tree) -> tuple[list[int], pl.DataFrame]:
     for merge, (left, right) in reversed(list(enumerate(pairs))):
         starts[left] = starts[leaves + merge]
         starts[right] = starts[left] + sizes[left]
-    first_drawn = max(len(pairs) - _MOST_MERGES, 0)
+    first_drawn = max(len(pairs) - _MAX_MERGES, 0)
     centres = [start + size / 2 for start, size in zip(starts, sizes, strict=True)]
     heights = [0.0] * len(sizes)
     rows = []

@@ -1,4 +1,4 @@
-"""What each further type would foretell, beside a pivot table and the paper's types."""
+"""The chart of cross-validated variance predicted by each number of types, beside two baselines."""
 
 import polars as pl
 
@@ -10,38 +10,43 @@ from aerostrata.report.pages.days.view import DaysView
 METHODS = {"calendar": "Calendar types", "pivot": "Pivot table", "paper": "The paper's types"}
 _COLOURS = {"calendar": ACCENT, "pivot": PALETTE[1], "paper": PALETTE[2]}
 # A pivot table of many years has too many templates for the axis.
-_MOST_ON_AXIS = 12
+_MAX_TYPES_ON_AXIS = 12
 
 
 def gains_chart(view: DaysView) -> Chart:
     gains = view.result.gains
     rows = gains.with_columns(
-        label=pl.col("method").replace_strict(METHODS), x=pl.col("types").clip(None, _MOST_ON_AXIS)
+        label=pl.col("method").replace_strict(METHODS),
+        x=pl.col("types").clip(None, _MAX_TYPES_ON_AXIS),
     )
     ticks = list(range(1, max(rows["x"]) + 1))
-    last = f"datum.value >= {_MOST_ON_AXIS} ? '{_MOST_ON_AXIS}+' : datum.label"
+    last = f"datum.value >= {_MAX_TYPES_ON_AXIS} ? '{_MAX_TYPES_ON_AXIS}+' : datum.label"
     axis = {"values": ticks, "format": "d", "labelExpr": last}
     at = {
         "x": number(
             "x", "Types", axis=axis, scale={"domain": [0.7, ticks[-1] + 0.3], "nice": False}
         ),
-        "y": number("share", "Variance foretold", axis={"format": ".0%", "tickCount": 5}),
+        "y": number("share", "Variance predicted", axis={"format": ".0%", "tickCount": 5}),
     }
     colours = {METHODS[method]: _COLOURS[method] for method in gains["method"]}
     colour = named_colour("label", colours)
-    ours, rival = "datum.method === 'calendar'", "datum.method !== 'calendar'"
-    tip = tooltip(label="Method", types=("Types", ","), share=("Foretold", ".1%"))
-    chosen = bool(gains["chosen"].any())
+    ours, baseline = "datum.method === 'calendar'", "datum.method !== 'calendar'"
+    tip = tooltip(label="Method", types=("Types", ","), share=("Variance predicted", ".1%"))
     ring = {"size": 260, "stroke": INK, "strokeWidth": 2, "opacity": 1}
-    spec = layer(
+    layers = [
         mark(
-            "rule", {"strokeDash": [4, 3]}, transform=[{"filter": rival}], y=at["y"], color=colour
+            "rule",
+            {"strokeDash": [4, 3]},
+            transform=[{"filter": baseline}],
+            y=at["y"],
+            color=colour,
         ),
         mark("line", {"strokeWidth": 2}, transform=[{"filter": ours}], **at, color=colour),
         mark("circle", {"size": 70, "opacity": 1}, **at, color=colour, tooltip=tip),
-        *[mark("point", ring, transform=[{"filter": "datum.chosen"}], **at)] * chosen,
-        data=rows,
-        height=280,
-    )
-    note = "The ring marks the number chosen." if chosen else ""
-    return Chart("gains", "What types foretell on held-out weeks", spec, note=note, width=520)
+    ]
+    note = ""
+    if gains["chosen"].any():
+        layers.append(mark("point", ring, transform=[{"filter": "datum.chosen"}], **at))
+        note = "The ring marks the number chosen."
+    spec = layer(*layers, data=rows, height=280)
+    return Chart("gains", "Variance predicted on held-out weeks", spec, note=note, width=520)

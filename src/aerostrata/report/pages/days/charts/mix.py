@@ -11,7 +11,7 @@ from aerostrata.report.pages.days.answer import amount
 from aerostrata.report.pages.days.charts.hours import WINDOW_NAMES
 from aerostrata.report.pages.days.view import DaysView
 
-_MOST_LABELLED_BARS = 21
+_MAX_LABELLED_BARS = 21
 _FEATURE_NAMES = {"arrivals": "Arrivals", "departures": "Departures", "total": "Total"}
 
 
@@ -33,7 +33,7 @@ def _stacked(
     view: DaysView, name: str, title: str, rows: pl.DataFrame, slots: Sequence[str]
 ) -> Chart:
     when = pl.col("slot").replace_strict(dict(enumerate(slots, 1)))
-    rows = rows.select("type", "days", when=when, kind=_kind(view)).filter(pl.col("days") > 0)
+    rows = rows.select("type", "days", when=when, kind=_type_label(view)).filter(pl.col("days") > 0)
     letters = f"slice(datum.value, 0, room / {len(slots)} < 34 ? 1 : 3)"
     spec = mark(
         "bar",
@@ -66,7 +66,7 @@ def means_chart(view: DaysView) -> Chart:
     rows = view.result.types.unpivot(list(names), index="type", variable_name="feature")
     rows = rows.with_columns(
         pl.col("feature").replace(names),
-        kind=_kind(view),
+        kind=_type_label(view),
         text=pl.Series(map(amount, rows["value"])),
     )
     scale = {"domain": [0, max(*rows["value"], 1) * 1.16], "nice": False}
@@ -77,7 +77,7 @@ def means_chart(view: DaysView) -> Chart:
     }
     tip = tooltip(kind="Type", feature="Feature", text="Mean")
     marks = [mark("bar", **at, color=view.colour(), tooltip=tip)]
-    if rows.height <= _MOST_LABELLED_BARS:
+    if rows.height <= _MAX_LABELLED_BARS:
         marks.append(
             mark("text", {"align": "left", "dx": 4, "fontSize": 10}, **at, text={"field": "text"})
         )
@@ -86,6 +86,6 @@ def means_chart(view: DaysView) -> Chart:
     return Chart("type-means", "Each type's means", spec, caption=caption, width=480)
 
 
-def _kind(view: DaysView) -> pl.Expr:
+def _type_label(view: DaysView) -> pl.Expr:
     labels = {group: group_label(group, name) for group, name in view.names.items()}
     return pl.col("type").replace_strict(labels, return_dtype=pl.String)

@@ -12,7 +12,7 @@ from aerostrata.report.html.specs import calculated, category, dates, layer, leg
 from aerostrata.report.html.theme import ACCENT, FAINT, colour
 
 # As many as fit on a printed page.
-_AIRPORTS_A_CHART = 40
+_AIRPORTS_PER_CHART = 40
 _ROW_HEIGHT = 20
 _DAY_MS = 86_400_000
 _NO_TYPE = "No type"
@@ -23,12 +23,12 @@ def strip_charts(
 ) -> list[Chart]:
     """Charts on one date axis. `files` gives the page that each airport's strip opens."""
     charts = []
-    for first in range(0, len(airports), _AIRPORTS_A_CHART):
-        some = airports[first : first + _AIRPORTS_A_CHART]
+    for first in range(0, len(airports), _AIRPORTS_PER_CHART):
+        some = airports[first : first + _AIRPORTS_PER_CHART]
         rows = pl.DataFrame([_runs(one, files[one.airport], span) for one in some])
         name, title = "overview", "The type of every day"
         if len(some) < len(airports):
-            name += f"-{first // _AIRPORTS_A_CHART + 1}"
+            name += f"-{first // _AIRPORTS_PER_CHART + 1}"
             title += f": airports {first + 1} to {first + len(some)} of {len(airports)}"
         spec = _strips(rows, span, max(one.k for one in some))
         charts.append(Chart(name, title, spec, link="file", width=960, canvas=True))
@@ -36,7 +36,10 @@ def strip_charts(
 
 
 def _runs(one: DayTypes, file: str, span: tuple[date, date]) -> dict[str, object]:
-    """Each unbroken run of one type, ending so many days into `span`. Type 0 stands for none."""
+    """An airport's days, run-length encoded. Each run's `end` is in days from the start of `span`.
+
+    Type 0 stands for a day with no type.
+    """
     days = one.days.filter(pl.col("date").is_between(*span))
     runs = days["type"].fill_null(0).rle().struct.unnest()
     ends = runs["len"].cum_sum() + (days["date"][0] - span[0]).days

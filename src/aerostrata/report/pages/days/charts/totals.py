@@ -26,7 +26,7 @@ def timeline_chart(view: DaysView) -> Chart:
     ring = {"size": 110, "stroke": INK, "strokeWidth": 1.2, "opacity": 1, "cursor": "pointer"}
     gaps = _gaps(view)
     spec = layer(
-        *_stretches(gaps, x, {"color": FAINT}),
+        *_date_bands(gaps, x, {"color": FAINT}),
         *_periods(view, x),
         layer(
             mark(
@@ -81,13 +81,13 @@ def _gaps(view: DaysView) -> pl.DataFrame:
 
 
 def _whole_days() -> list[Spec]:
-    """A day's dot stands at midnight, so a stretch of days reaches half a day either side."""
+    """A day's dot is drawn at its midnight, so a band extends half a day on either side."""
     return calculated(
         time=f"toDate(datum.start) - {_HALF_DAY_MS}", until=f"toDate(datum.end) + {_HALF_DAY_MS}"
     )
 
 
-def _stretches(rows: pl.DataFrame, x: Spec, style: Spec, **more: Spec | list[Spec]) -> list[Spec]:
+def _date_bands(rows: pl.DataFrame, x: Spec, style: Spec, **more: Spec | list[Spec]) -> list[Spec]:
     until = {"field": "until"}
     return [mark("rect", style, data=rows, transform=_whole_days(), x=x, x2=until, **more)]
 
@@ -101,7 +101,7 @@ def _periods(view: DaysView, x: Spec) -> list[Spec]:
     label = {"y": -18, "align": "left", "baseline": "bottom", "fontSize": 11}
     ribbon = {"y": -14, "y2": -10}
     return [
-        *_stretches(regimes, x, ribbon, color=view.colour(), tooltip=tooltip(label="Period")),
+        *_date_bands(regimes, x, ribbon, color=view.colour(), tooltip=tooltip(label="Period")),
         mark(
             "text",
             {**label, "text": {"expr": f"{fits} ? datum.name : ''"}},

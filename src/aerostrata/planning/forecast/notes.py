@@ -1,4 +1,4 @@
-"""What the user must know before relying on a match."""
+"""Warnings that the user should read before relying on a forecast."""
 
 from collections.abc import Iterator
 
@@ -9,14 +9,14 @@ from aerostrata.core.settings import setting
 from aerostrata.core.words import some
 from aerostrata.planning.forecast.forecaster import Basis, Forecast
 from aerostrata.planning.forecast.history import History
-from aerostrata.planning.forecast.likeness import iata_seasons
+from aerostrata.planning.forecast.kernels import iata_seasons
 
 _SHORT_HISTORY_DAYS = 28
-_UNLIKE_ANY = 0.5
+_MAX_SCHEDULE_GAP = 0.5
 
 
-def cautions(history: History, forecast: Forecast, matches: pl.DataFrame) -> Iterator[str]:
-    """Plain sentences on where this forecast stands on thin ground."""
+def forecast_notes(history: History, forecast: Forecast, matches: pl.DataFrame) -> Iterator[str]:
+    """A sentence for each way in which the history gives this forecast little to go on."""
     dates, known = forecast.dates, forecast.known
     if known[0] < _SHORT_HISTORY_DAYS:
         yield (
@@ -28,13 +28,13 @@ def cautions(history: History, forecast: Forecast, matches: pl.DataFrame) -> Ite
             "The past days have no planned times, so no delays could be learnt: the expected hours "
             "are the schedule as it stands."
         )
-    gaps = matches.filter(pl.col("schedule_gap").min().over("matched_to") > _UNLIKE_ANY)
+    gaps = matches.filter(pl.col("schedule_gap").min().over("matched_to") > _MAX_SCHEDULE_GAP)
     if gaps.height:
         yield (
             f"No past day is near the schedule of {gaps['matched_to'][0]}: the best match differs "
             f"by {gaps['schedule_gap'][0]:.0%}. Check that it has the history's airlines and clock."
         )
-    yield from _never_seen(history, forecast)
+    yield from _unseen_notes(history, forecast)
     if forecast.basis[-1] == Basis.SEASON:
         lead = (dates[-1] - history.flown.dates[known[-1] - 1]).astype(int)
         yield (
@@ -45,22 +45,23 @@ def cautions(history: History, forecast: Forecast, matches: pl.DataFrame) -> Ite
     if len(history.context.days) and len(lacking):
         more = f" and {len(lacking) - 1} more dates" if len(lacking) > 1 else ""
         yield (
-            f"The context has no row for {lacking[0]}{more}: its numbers are taken as usual "
+            f"The context has no row for {lacking[0]}{more}: its numbers are taken as the median "
             "there, and its text as blank."
         )
 
 
-def _never_seen(history: History, forecast: Forecast) -> Iterator[str]:
-    """Holidays and seasons that no known day shows, on dates with no schedule to show them."""
-    past, own = history.calendar.at(history.flown.dates), history.calendar.at(forecast.dates)
-    past_summer, summer = iata_seasons(past.days) % 2, iata_seasons(own.days) % 2
+def _unseen_notes(history: History, forecast: Forecast) -> Iterator[str]:
+    """Notes on holidays and seasons that the history lacks, for the dates that have no schedule."""
+    past, asked = history.calendar.at(history.flown.dates), history.calendar.at(forecast.dates)
+    past_summer, summer = iata_seasons(past.days) % 2, iata_seasons(asked.days) % 2
     holidays, seasons = {}, {}
     for i, known in enumerate(forecast.known):
         if forecast.basis[i] in (Basis.SCHEDULE, Basis.SCHEDULE_ALONE):
             continue
-        same = (past.holiday == own.holiday[i]) & (past.offset == own.offset[i]) & ~history.spoilt
-        if own.close[i] and not same[:known].any():
-            holidays[str(own.holiday[i])] = True
+        same = (past.holiday == asked.holiday[i]) & (past.offset == asked.offset[i])
+        same &= ~history.excluded
+        if asked.close[i] and not same[:known].any():
+            holidays[str(asked.holiday[i])] = True
         if summer[i] not in past_summer[:known]:
             seasons["summer" if summer[i] else "winter"] = True
     if holidays:

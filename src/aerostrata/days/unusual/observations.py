@@ -1,4 +1,4 @@
-"""What the data tells of each day, beyond its counts."""
+"""What the detector of unusual days reads: each day's counts, cancellations, delay and holiday."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -16,16 +16,18 @@ from aerostrata.traffic import Traffic
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DayEvidence:
-    """An airport's whole days, by hour or as daily totals. Each array has a value for each day.
+class DayObservations:
+    """An airport's whole days. Each array has one value for each day.
 
     Attributes:
-        flights: Those due in or out. Like the next two, NaN where the data does not tell.
+        days: The counts, by the hour or as daily totals.
+        flights: The flights due to arrive or depart. This and the next two are NaN where unknown.
         cancelled: How many of those were cancelled.
-        delay: Mean minutes at the gate, in the worse direction.
+        delay: The mean delay at the gate in minutes, of arrivals or departures, whichever is
+            greater.
         holiday: Such as "Christmas Day" or "the day before Christmas Day"; else empty.
-        day_off: Whether it is a public holiday itself.
-        region: Whose holidays those are.
+        day_off: Whether the day is itself a public holiday.
+        region: The country or region whose holidays those are.
     """
 
     days: DayCounts
@@ -41,10 +43,12 @@ class DayEvidence:
         """`holidays` is a region such as `DE-HE`; by default, the airport's country."""
         info = AirportInfo.of(traffic, airport)
         region = holiday_region(info.country, holidays)
-        return cls.beside(DayCounts.of(traffic, info.code), traffic.outcomes(info.code), region)
+        return cls.from_counts(
+            DayCounts.of(traffic, info.code), traffic.outcomes(info.code), region
+        )
 
     @classmethod
-    def beside(
+    def from_counts(
         cls, days: DayCounts, outcomes: pl.DataFrame | None = None, region: str | None = None
     ) -> Self:
         """From days in bins of any width, and the airport's rows of `Traffic.outcomes`."""

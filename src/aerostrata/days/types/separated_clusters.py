@@ -1,0 +1,69 @@
+"""Finding clusters of days that are well separated, without knowing their number."""
+
+import numpy as np
+
+from aerostrata.core.arrays import Dates, Floats, Ints
+from aerostrata.days.types.separation import Autocorrelation, Separation, squared_distances
+
+_INITIAL_CLUSTERS = 16
+# Reassigning single days widens a gap only a little, so a gap below this will never become clear.
+_MIN_PROMISING_GAP = 3.0
+MAX_TYPES = 11
+MIN_DAYS_PER_TYPE = 3
+
+
+def min_cluster_size(days: int) -> int:
+    """The fewest days that can make a type: 2% of all days, but at least 3 and at most 14."""
+    return min(max(round(days / 50), MIN_DAYS_PER_TYPE), 14)
+
+
+def separated_clusters(x: Floats, dates: Dates | None, *, seed: int) -> Separation:
+    """The finest clustering in which all clusters are well separated. It may have just one.
+
+    K-means first makes more clusters than there can be types. The closest are then merged until
+    every gap is clear. This finds a rare type beside a common one that varies widely, whereas
+    k-means at the true k would split the common one.
+
+    Args:
+        x: Shape (days, features).
+        dates: If given, clusters must lie further apart when their residuals are autocorrelated.
+    """
+    from aerostrata.cluster.methods.kmeans import kmeans
+
+    min_size = min_cluster_size(len(x))
+    initial = min(_INITIAL_CLUSTERS, max(len(x) // min_size, 1))
+    groups = Separation.of(x, kmeans(x, initial, seed=seed, starts=1).labels)
+    while groups.k > 1:
+        if groups.gaps.min() > _MIN_PROMISING_GAP:
+            groups = Separation.refined(x, groups.labels)
+        if groups.sizes.min() < min_size:
+            labels = _dissolve(groups, int(groups.sizes.argmin()))
+        elif groups.k > MAX_TYPES or not _well_separated(groups, dates):
+            labels = _merge_closest(groups)
+        else:
+            break
+        groups = Separation.of(x, labels)
+    return groups
+
+
+def _well_separated(groups: Separation, dates: Dates | None) -> bool:
+    gap = float(groups.gaps.min())
+    if gap < Autocorrelation.NONE.value:
+        return False
+    return dates is None or gap >= groups.autocorrelation(dates).value
+
+
+def _merge_closest(groups: Separation) -> Ints:
+    """Merge the closest two clusters, and any reciprocal nearest neighbours with a narrow gap."""
+    own, nearest, gaps = np.arange(groups.k), groups.gaps.argmin(axis=1), groups.gaps.min(axis=1)
+    join = (nearest[nearest] == own) & (gaps < _MIN_PROMISING_GAP)
+    into = np.where(join, np.minimum(own, nearest), own)
+    into[nearest[gaps.argmin()]] = into[gaps.argmin()]
+    return into[groups.labels]
+
+
+def _dissolve(groups: Separation, dissolved: int) -> Ints:
+    """Labels that give each day its nearest cluster other than `dissolved`."""
+    distances = squared_distances(groups.points, groups.centres)
+    distances[:, dissolved] = np.inf
+    return np.asarray(distances.argmin(axis=1))
