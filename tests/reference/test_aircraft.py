@@ -18,6 +18,7 @@ from aerostrata.reference.aircraft import aircraft_type, letters_and_digits
         ("Airbus A320", "320|A-320|Airbus 320|A320-214|Airbus A320 (Sharklets)"),
         ("Airbus A321neo", "32Q|A21N|Airbus A321 NEO|A321-271NX"),
         ("Boeing 787-8", "788|787-8|B787-8|Boeing 787-8 Dreamliner"),
+        ("Embraer 140", "ERD|EMB-135KL"),
         ("Embraer 195", "E95|E195|ERJ 190-200 IGW"),
         ("Beechcraft 1900", "B190|1900D|Beech 1900D"),
         ("De Havilland Dash 8-400", "DH4|DH8D|DHC-8-402|Bombardier Dash 8 Q400"),
@@ -52,9 +53,19 @@ def test_typical_seats_are_near_a_real_schedules_cabins(shared):
         for leg in legs
         if leg.startswith("3")
     ]
-    assert max(abs(typical / real - 1) for typical, real in pairs) < 0.16
+    # Its 777-200 has a dense cabin of 364 seats.
+    assert max(abs(typical / real - 1) for typical, real in pairs) < 0.25
     typical, real = map(sum, zip(*pairs, strict=True))
-    assert typical == pytest.approx(real, rel=0.08)
+    assert typical == pytest.approx(real, rel=0.14)
+
+
+def test_wide_bodies_have_the_mean_seats_of_t100(shared):
+    t100 = pl.read_csv(shared / "data/networks/t100_international.csv", infer_schema_length=None)
+    codes = {637: "77W", 882: "388", 627: "772", 626: "763", 687: "333", 889: "789", 359: "359"}
+    for number, code in codes.items():
+        flown = t100.filter(AIRCRAFT_TYPE=number, AIRCRAFT_CONFIG=1, CLASS="F")
+        mean = flown["SEATS"].sum() / flown["DEPARTURES_PERFORMED"].sum()
+        assert aircraft_type(code).seats == pytest.approx(mean, rel=0.02)
 
 
 def test_every_aircraft_on_riyadhs_board_is_known(shared):

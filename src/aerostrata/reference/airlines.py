@@ -1,29 +1,53 @@
 """The IATA and ICAO codes of the larger airlines, and which of them fly only cargo.
 
 IATA gives a code out again, and lets a cargo airline share its parent's, so one IATA code may have
-several ICAO codes. The table is used only to find a code that the user's data has.
+several ICAO codes. `airlines.csv` gives the years in which an airline held its IATA code, where
+another held it before or after. It was written by a language model from general knowledge.
 """
 
 import csv
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
+
+# The designator that ICAO flight plans use for an operator that has none.
+NO_AIRLINE = "ZZZ"
+ALL_YEARS = range(1, 9999)
+
+
+class _Designator(NamedTuple):
+    iata: str
+    icao: str
+    all_cargo: bool
+    years: range
 
 
 @cache
-def _table() -> list[dict[str, str]]:
+def _by_code() -> dict[str, list[_Designator]]:
     text = (files("aerostrata.reference") / "airlines.csv").read_text(encoding="utf-8")
-    return list(csv.DictReader(text.splitlines()))
+    found: dict[str, list[_Designator]] = {}
+    for row in csv.DictReader(text.splitlines()):
+        years = range(int(row["since"] or ALL_YEARS[0]), int(row["until"] or ALL_YEARS[-1]) + 1)
+        designator = _Designator(row["iata"], row["icao"], bool(row["all_cargo"]), years)
+        for code in filter(None, designator[:2]):
+            found.setdefault(code, []).append(designator)
+    return found
 
 
-def other_codes(code: str) -> list[str]:
-    """The ICAO codes of an IATA code, or the reverse.
+def other_codes(code: str) -> dict[str, range]:
+    """The ICAO codes of an IATA code, or the reverse, with the years in which the two go together.
 
-    >>> other_codes("BA"), other_codes("DLH"), other_codes("OH")
-    (['BAW'], ['LH'], ['COM', 'JIA'])
+    >>> list(other_codes("DLH")), list(other_codes("OH")), 2005 in other_codes("JIA")["OH"]
+    (['LH'], ['COM', 'JIA'], False)
     """
-    pairs = ((row["iata"], row["icao"]) for row in _table())
-    return [icao if code == iata else iata for iata, icao in pairs if code in (iata, icao)]
+    rows = (row for row in _by_code().get(code, ()) if row.iata)
+    return {row.icao if code == row.iata else row.iata: row.years for row in rows}
 
 
-def is_all_cargo(icao: str) -> bool:
-    return any(row["all_cargo"] for row in _table() if row["icao"] == icao)
+def is_all_cargo(code: str) -> bool:
+    """Whether every airline that has held this IATA or ICAO code flies only cargo.
+
+    >>> [is_all_cargo(code) for code in ("FDX", "FX", "GEC", "LH")]
+    [True, True, True, False]
+    """
+    return code in _by_code() and all(row.all_cargo for row in _by_code()[code])

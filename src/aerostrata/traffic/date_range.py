@@ -12,6 +12,7 @@ from aerostrata.core.settings import setting
 from aerostrata.ingest.side_tables import as_date
 from aerostrata.ingest.values.dates import date_of, day_number
 from aerostrata.ingest.values.tally import tally
+from aerostrata.reference.airlines import ALL_YEARS
 from aerostrata.traffic.store.store import TrafficStore
 
 _OPEN = 1 << 22
@@ -96,6 +97,12 @@ def dates_flown(store: TrafficStore, window: DateRange) -> pl.Series:
     for whole in store.flights.days(store.basis) if store.flights else []:
         days.append(whole[(whole >= window.first) & (whole <= window.last)])
     return pl.Series("date", tally(np.concatenate(days))[0]).cast(pl.Date)
+
+
+def years_covered(store: TrafficStore) -> range:
+    """From the first year of the flights or routes to the last. An undated list may be of any."""
+    years = dates_flown(store, DateRange()).dt.year()
+    return range(years[0], years[-1] + 1) if len(years) else ALL_YEARS
 
 
 def _listed_days(store: TrafficStore, window: DateRange | None = None) -> np.ndarray:

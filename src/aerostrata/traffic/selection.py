@@ -1,7 +1,7 @@
 """Keeping some airlines, services or rows. It follows cleaning, and leaves coverage as it was."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import polars as pl
@@ -12,7 +12,8 @@ from aerostrata.core.words import some
 from aerostrata.ingest.partitions import Partitions
 from aerostrata.ingest.records.batch import PLANNED, REASONS, Batch, Reason
 from aerostrata.ingest.records.services import Service
-from aerostrata.reference.airlines import other_codes
+from aerostrata.ingest.values.stamps import DAY
+from aerostrata.reference.airlines import ALL_YEARS, other_codes
 
 Names = str | Iterable[str] | None
 # A flight whose kind of service is unknown counts as a passenger flight.
@@ -21,15 +22,24 @@ SERVICE = pl.col("service").fill_null(Service.PASSENGER)
 
 @dataclass(frozen=True)
 class Selection:
-    """The carriers and kinds of service to keep. None keeps them all."""
+    """The carriers and kinds of service to keep. None keeps them all.
+
+    `years` has the years in which a code meant the airline asked for, if that is not all of them.
+    """
 
     carriers: Sequence[str] | None = None
     services: Sequence[str] | None = None
+    years: Mapping[str, Sequence[range]] = field(default_factory=dict)
 
     def keeps(self, rows: pl.DataFrame) -> pl.Expr:
         keeps = [pl.col("wanted") if "wanted" in rows else pl.repeat(True, pl.len())]
         if self.carriers is not None:
             keeps.append(pl.col("carrier").is_in(self.carriers).fill_null(False))
+        for code, periods in self.years.items():
+            day = pl.col("start") // DAY if "start" in rows else pl.col("first_day")
+            year = day.cast(pl.Date).dt.year()
+            held = pl.any_horizontal(year.is_between(years[0], years[-1]) for years in periods)
+            keeps.append(pl.col("carrier").ne_missing(code) | held.fill_null(True))
         if self.services is not None and "service" in rows:
             keeps.append(SERVICE.is_in(self.services))
         elif self.services is not None:
@@ -43,8 +53,11 @@ class Selection:
         return replace(batch, rows=batch.rows.with_columns(reason=reason))
 
 
-def carrier_codes(text: str, known: Sequence[str]) -> list[str]:
-    """The data's codes for an airline, given its IATA or its ICAO code."""
+def carrier_codes(text: str, known: Sequence[str], period: range) -> dict[str, range]:
+    """The data's codes for an airline, given its IATA or ICAO code, and the years that each holds.
+
+    `period` is the data's years. A code that another airline had in all of them is not a match.
+    """
     if not known:
         raise InputError(
             "The data names no carriers, so it cannot be cut by one.",
@@ -52,26 +65,32 @@ def carrier_codes(text: str, known: Sequence[str]) -> list[str]:
             setting="carrier",
         )
     code = "".join(text.upper().split())
-    others = [other for other in other_codes(code) if other in known]
+    listed = {other: years for other, years in other_codes(code).items() if other in known}
+    others = {other: years for other, years in listed.items() if _overlap(years, period)}
     # Of airlines that share an IATA code, the first need not be the one that is meant.
     if code in known:
-        return [code, *others] if len(others) == 1 else [code]
+        return {code: ALL_YEARS} | (others if len(others) == 1 else {})
     if len(others) == 1:
         return others
     cause = f"{code} stands for several airlines." if others else f"The data has no carrier {code}."
+    if listed and not others:
+        cause += f" In its years, {some(list(listed))} and {code} were not the same airline."
     raise InputError(
         cause,
-        f"It has {some(others or list(known), 30)}.",
+        f"It has {some(list(others or known), 30)}.",
         setting="carrier",
         choices=others or known,
     )
 
 
 def selection(
-    carrier: Names, service: Names, carriers: Sequence[str], services: Sequence[str]
+    carrier: Names, service: Names, carriers: Sequence[str], services: Sequence[str], period: range
 ) -> Selection:
     """What the user asked for, checked against the `carriers` and `services` that the data has."""
-    codes = [code for text in as_list(carrier) for code in carrier_codes(text, carriers)]
+    codes: dict[str, list[range]] = {}
+    for text in as_list(carrier):
+        for code, years in carrier_codes(text, carriers, period).items():
+            codes.setdefault(code, []).append(years)
     kinds = [text.lower() for text in as_list(service)]
     if unknown := [kind for kind in kinds if kind not in set(Service)]:
         raise InputError(
@@ -87,7 +106,12 @@ def selection(
             f"{setting('columns', 'service=HEADER')}.",
             setting="service",
         )
-    return Selection(list(dict.fromkeys(codes)) or None, kinds or None)
+    limited = {code: periods for code, periods in codes.items() if ALL_YEARS not in periods}
+    return Selection(list(codes) or None, kinds or None, limited)
+
+
+def _overlap(first: range, second: range) -> bool:
+    return first.start < second.stop and second.start < first.stop
 
 
 def every_service(service: Names) -> bool:

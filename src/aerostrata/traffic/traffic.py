@@ -19,10 +19,11 @@ from aerostrata.ingest.partitions import Partitions
 from aerostrata.ingest.records.batch import ENDS, Reason
 from aerostrata.ingest.records.counts import AMOUNTS
 from aerostrata.ingest.values.stamps import DAY
+from aerostrata.reference.airlines import ALL_YEARS
 from aerostrata.reference.airports import Places
 from aerostrata.traffic.audit.dropped import DroppedRows
 from aerostrata.traffic.coverage.gaps import gaps
-from aerostrata.traffic.date_range import DateRange, dates_flown, narrowed
+from aerostrata.traffic.date_range import DateRange, dates_flown, narrowed, years_covered
 from aerostrata.traffic.detail import Basis, Detail
 from aerostrata.traffic.selection import (
     Names,
@@ -108,7 +109,7 @@ class Traffic:
 
     def carrier_code(self, text: str) -> str:
         """The data's own code for an airline."""
-        return carrier_codes(text, self._store.carriers)[0]
+        return next(iter(carrier_codes(text, self._store.carriers, years_covered(self._store))))
 
     def code(self, text: str) -> str:
         """The data's own code for an airport."""
@@ -420,7 +421,8 @@ class Traffic:
 
     def _selection(self, carrier: Names, service: Names) -> Selection:
         store = self._store.unfiltered or self._store
-        return selection(carrier, service, store.carriers, store.services if service else ())
+        years = years_covered(store) if carrier else ALL_YEARS
+        return selection(carrier, service, store.carriers, store.services if service else (), years)
 
     def _flights(self, columns: list[str]) -> Partitions:
         """The flights, in batches that hold these columns."""

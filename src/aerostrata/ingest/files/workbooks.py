@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from dataclasses import replace
+from typing import IO
 
 import polars as pl
 
@@ -14,11 +15,12 @@ from aerostrata.ingest.files.frames import cells_sheet, unreadable_refused
 from aerostrata.ingest.files.sheet import Sheet
 from aerostrata.ingest.files.streams import Stream, damage_refused
 
-_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,7})"')
+_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>.*?</c>', re.DOTALL)
 # A cell is stray beyond so many empty rows or columns, if there are only a few.
 _GAPS = {"row": 1000, "column": 100}
 _MOST_STRAYS = 20
+_CHUNK_BYTES = 1 << 22
 
 
 def workbook_sheets(stream: Stream) -> dict[str, Sheet]:
@@ -54,24 +56,37 @@ def _without_strays(content: bytes) -> tuple[bytes, list[str]]:
 
 
 def _is_vast(archive: zipfile.ZipFile, name: str) -> bool:
-    """Whether the part is a sheet that spans many more cells than it could fill, or may.
+    """Whether the part is a sheet that spans many more cells than it could fill.
 
     A sheet that could fill its span has no strays to cut, and is held to the limit as it stands.
     """
     if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
         return False
     with archive.open(name) as part:
-        last = _DIMENSION.search(part.read(4096))
-    if not last or (span := _column(last[1]) * int(last[2])) > archive.getinfo(name).file_size:
+        stated = _DIMENSION.search(part.read(4096))
+        part.seek(0)
+        column, row = stated.groups() if stated else _last_cell(part)
+    if (span := _column(column) * int(row)) > archive.getinfo(name).file_size:
         return True
-    _check_span(span, last[1] + last[2])
+    _check_span(span, column + row)
     return False
 
 
+def _last_cell(sheet: IO[bytes]) -> tuple[bytes, bytes]:
+    """The last column and row of a sheet that does not state them, as streaming writers do not."""
+    columns, rows, rest = {b"A"}, [b"1"], b""
+    while chunk := sheet.read(_CHUNK_BYTES):
+        text = rest + chunk
+        columns.update(re.findall(rb'<c r="([A-Z]{1,3})', text))
+        rows = [max(rows + re.findall(rb'<row r="(\d{1,7})"', text), key=int)]
+        rest = text[-32:]
+    return max(columns, key=_column), rows[0]
+
+
 def _check_span(cells: int, last: bytes) -> None:
-    if cells > limits.SHEET_CELLS:
+    if cells > limits.WORKBOOK_CELLS:
         raise InputError(
-            f"a sheet spans over {limits.SHEET_CELLS:,} cells, which is the limit: its last is "
+            f"a sheet spans over {limits.WORKBOOK_CELLS:,} cells, which is the limit: its last is "
             f"{last.decode()}.",
             "Delete the cells that lie far from the table, or save it as CSV.",
         )

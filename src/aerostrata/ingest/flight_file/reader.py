@@ -35,11 +35,12 @@ from aerostrata.ingest.records.facts import Facts
 from aerostrata.ingest.records.flights.diversions import OF_THE_FLIGHT, with_stops
 from aerostrata.ingest.records.flights.particulars import from_fleet
 from aerostrata.ingest.records.schemas import ACTUAL_INSTANTS, FLIGHTS, PARTICULARS
-from aerostrata.ingest.records.services import SERVICES, service_of
+from aerostrata.ingest.records.services import SERVICES, service_of, services
 from aerostrata.ingest.values.numbers import numbers
-from aerostrata.ingest.values.series import either, only
+from aerostrata.ingest.values.series import categories, either, only
 from aerostrata.ingest.values.stamps import DAY, stamps
 from aerostrata.ingest.values.words import YES, each, says
+from aerostrata.reference.airlines import is_all_cargo
 
 # The status and the reason that each of OUTCOMES stands for.
 _JUDGED = (
@@ -101,6 +102,9 @@ def _rows(cells: Cells) -> pl.DataFrame:
         if name in columns or name == "date" or (name in FLIGHTS.optional and not cell.count()):
             continue
         columns[name] = _typed(cell, name, cells.plan.order)
+    if "service" not in columns and any(map(is_all_cargo, categories(columns["carrier"]))):
+        # Earlier releases left the service of a cargo airline's flights blank.
+        columns |= services(cells, columns["carrier"])
     columns |= from_fleet(cells, columns)
     midnight = cells.day() * DAY
     first = either(*(columns[time] for time in ("scheduled_departure", *ACTUAL, SCHEDULED[1])))

@@ -38,6 +38,7 @@ class Layout:
     country: the file has all flights at this country's airports, and sees others in part.
     service: the kind of service of all its flights, where the publisher takes only one.
     times: what its actual times are, where their headers do not say "take-off" or "landing".
+    note: what the user must know of the publisher's definitions.
     mend: turns the publisher's own conventions into blanks and flags.
     """
 
@@ -63,6 +64,7 @@ class Layout:
     country: str | None = None
     service: str | None = None
     times: Literal["gate", "as written"] = "as written"
+    note: str = ""
     mend: Callable[[pl.DataFrame], pl.DataFrame] | None = None
 
     def lacks(self, fields: Mapping[str, object]) -> list[str]:

@@ -116,17 +116,30 @@ EUROCONTROL_ARCHIVE = Layout(
         "service": ("statformarketsegment",),
         "origin": ("adep",),
         "destination": ("ades",),
-        "scheduled_departure": ("filedoffblocktime",),
-        "scheduled_arrival": ("filedarrivaltime",),
         "actual_departure": ("actualoffblocktime",),
         "landing": ("actualarrivaltime",),
     },
-    needs=("origin", "destination", "actual_departure|scheduled_departure"),
+    needs=("origin", "destination", "actual_departure"),
     marks=r"\b(ectrlid|filedoffblocktime)\b|^(?=.*\badep\b)(?=.*\bactualoffblocktime\b).*\bactualarrivaltime\b",
     advice="Give the Flights file of each month.",
     zone="UTC",
     order="dmy",
     times="gate",
+    note="EUROCONTROL's filed times are each flight's last flight plan, which is filed again when "
+    "the flight is late. They are not the airlines' schedule, and are not read as one by default.",
+)
+
+# A table with no actual times has only the flight plans to count.
+EUROCONTROL_FILED = replace(
+    EUROCONTROL_ARCHIVE,
+    headers={
+        **EUROCONTROL_ARCHIVE.headers,
+        "scheduled_departure": ("filedoffblocktime",),
+        "scheduled_arrival": ("filedarrivaltime",),
+    },
+    needs=("origin", "destination", "scheduled_departure"),
+    marks=r"^(?!.*\bactualoffblocktime\b).*\bfiledoffblocktime\b",
+    note="The planned times are each flight's last flight plan, and not the airlines' schedule.",
 )
 
 EUROCONTROL_DAILY = Layout(
@@ -187,6 +200,7 @@ PUBLISHED_LAYOUTS = (
     VRA,
     OPDI,
     OPENSKY,
+    EUROCONTROL_FILED,
     EUROCONTROL_ARCHIVE,
     EUROCONTROL_DAILY,
     OPENFLIGHTS,

@@ -67,19 +67,36 @@ def service_of(text: str) -> Service | None:
 
 
 def services(cells: Cells, carrier: pl.Series) -> dict[str, pl.Series]:
-    """`service` and `charter`, or nothing where the source does not tell."""
+    """`service` and `charter`, or nothing where neither the source nor the airline tells."""
+    kind: pl.Series | None
     if "service" in cells:
         kind = each(cells["service"], _kind_of, _KINDS)
     elif "service_class" in cells:
         kind = _coded(cells, "service_class", _T100_CLASSES)
     elif "line_type" in cells:
-        kind = _anac(cells, carrier)
+        kind = _anac(cells)
     elif only := cells.plan.layout.service:
         return {"service": pl.repeat(only, len(carrier), dtype=SERVICES, eager=True)}
     else:
+        kind = None
+    if cells.plan.layout.kind == "flights":
+        kind = _with_cargo_airlines(kind, cells, carrier)
+    if kind is None:
         return {}
     service = pl.Series([*Service, Service.OTHER], dtype=SERVICES).gather(kind.to_physical())
     return {"service": service, "charter": kind == _CHARTER}
+
+
+def _with_cargo_airlines(
+    kind: pl.Series | None, cells: Cells, carrier: pl.Series
+) -> pl.Series | None:
+    """A cargo airline's flight is cargo, unless it is positioning or is seen to carry people."""
+    if not (airlines := list(filter(is_all_cargo, categories(carrier)))):
+        return kind
+    kind = cells.nothing.cast(pl.String).cast(_KINDS) if kind is None else kind
+    (passengers,) = numbers([cells.get("passengers", cells.nothing)])
+    cargo = carrier.is_in(airlines) & kind.ne_missing("other") & (passengers.fill_null(0) == 0)
+    return pl.select(pl.when(cargo).then(pl.lit("cargo", _KINDS)).otherwise(kind)).to_series()
 
 
 def _kind_of(text: str) -> str | None:
@@ -92,12 +109,11 @@ def _coded(cells: Cells, field: str, kinds: dict[str, str]) -> pl.Series:
     return each(cells.get(field, cells.nothing), lambda text: kinds.get(text[:1].upper()), _KINDS)
 
 
-def _anac(cells: Cells, carrier: pl.Series) -> pl.Series:
+def _anac(cells: Cells) -> pl.Series:
     line, di = _coded(cells, "line_type", _ANAC_LINES), _coded(cells, "di", _ANAC_DI)
     extra = each(cells.get("di", cells.nothing), lambda text: text[:1] in _ANAC_EXTRA, pl.Boolean)
     (seats,) = numbers([cells.get("seats", cells.nothing)])
-    freighter = carrier.is_in(list(filter(is_all_cargo, categories(carrier))))
-    cargo = (line == "cargo") | freighter | ((seats == 0) & (line.is_null() | extra))
+    cargo = (line == "cargo") | ((seats == 0) & (line.is_null() | extra))
     return pl.select(
         pl.when(di == "other")
         .then(di)

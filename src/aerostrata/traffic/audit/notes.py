@@ -28,6 +28,7 @@ def notes(
 ) -> list[str]:
     return [
         *_times(store, audit, planned, facts),
+        *dict.fromkeys(source.plan.layout.note for source in planned if source.plan.layout.note),
         *_sources(planned, facts),
         *_duplicates(audit, planned),
         *_directions(store),

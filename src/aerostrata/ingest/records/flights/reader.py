@@ -53,8 +53,8 @@ def read_flights(block: Block, plan: Plan, gazetteer: Gazetteer, *, in_full: boo
     columns |= codeshares(cells, columns["carrier"]) | services(cells, columns["carrier"])
     for load in (field for field in ("seats", "passengers") if field in cells):
         columns[load] = numbers([cells[load]])[0].cast(pl.Int32, strict=False)
-    if "service" in cells and "seats" in cells:
-        # A schedule gives the cabin also of a flight that sells none of it.
+    if "charter" in columns and "seats" in columns and "line_type" not in cells:
+        # A schedule gives the cabin also of a flight that sells none of it. ANAC gives seats sold.
         empty = ((columns["service"] != Service.PASSENGER) & ~columns["charter"]).fill_null(False)
         columns["seats"] = pl.select(pl.when(empty).then(0).otherwise(columns["seats"])).to_series()
     columns |= _suspects(cells, flags, facts)
