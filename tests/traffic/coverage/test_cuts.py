@@ -126,3 +126,22 @@ def test_zeros_after_the_last_movement_are_hours_to_come(zeros, expected):
     counts = [5 * (6 <= n % 24 < 22 and n not in zeros) for n in range(120)]
     table = pl.DataFrame({"time": hours, "arrivals": counts, "departures": counts})
     assert states(read(table, airport="TSN"), "TSN") == expected
+
+
+@pytest.mark.parametrize("first", [22, 30])
+@pytest.mark.parametrize(("kept", "coverage"), [(0, "partial"), (0.5, "partial"), (1, "whole")])
+def test_a_real_file_cut_within_its_last_airline(shared, first, kept, coverage):
+    """US Airways flew 6% of the flights, and most of Charlotte's."""
+    flights = pl.read_parquet(shared / "data/bts/us_2008_01.parquet")
+    day, last = pl.col("DayofMonth"), pl.col("UniqueCarrier") == "US"
+    flights = flights.filter(day >= first).sort(day, last, "UniqueCarrier", "FlightNum")
+    lost = round((1 - kept) * flights.filter(day == 31, last).height)
+    days = read(flights.head(flights.height - lost)).coverage("CLT")
+    assert days.filter(date=date(2008, 1, 31))["coverage"].item() == coverage
+
+
+def test_an_airline_that_flies_half_as_much_on_one_weekday_is_not_cut():
+    halved = (pl.col("carrier") == "XX") & (pl.int_range(pl.len()) % 2 == 0)
+    flights = airlines(range(15)).filter(~(halved & (DAY % 7 == 1)))
+    assert states(read(flights), "TSN") == "W" * 15
+    assert states(read(flights.filter(DAY > 12)), "TSN") == "WWW"

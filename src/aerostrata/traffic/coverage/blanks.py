@@ -4,7 +4,7 @@ import polars as pl
 
 from aerostrata.ingest.records.counts import AMOUNTS
 from aerostrata.ingest.values.stamps import DAY
-from aerostrata.traffic.coverage.extent import EXPECTED, LOST_SHARE
+from aerostrata.traffic.coverage.extent import LOST_SHARE, SIGNIFICANT_FLIGHTS
 
 _FEWEST_WEEKS = 3
 _SELDOM = 0.2
@@ -49,7 +49,7 @@ def _to_come(rows: pl.DataFrame) -> pl.DataFrame:
         .group_by("airport", "day", "day_right")
         .agg(usual=count.filter(time % DAY >= pl.col("since")).sum())
         .group_by("airport", time=pl.col("day") * DAY)
-        .agg(unknown=(usual.mean() >= EXPECTED) & ((usual == 0).mean() <= _SELDOM))
+        .agg(unknown=(usual.mean() >= SIGNIFICANT_FLIGHTS) & ((usual == 0).mean() <= _SELDOM))
         .filter("unknown")
         .select("airport", "time")
     )
@@ -82,9 +82,9 @@ def _unknown(rows: pl.DataFrame, blanks: pl.DataFrame, amount: str) -> pl.DataFr
     # Where blanks are zeros, the hours that are not blank make up for those that are.
     daily = pl.col("daily")
     short = pl.min_horizontal("lost", daily - pl.col("own"))
-    doubted = short >= pl.max_horizontal(EXPECTED, LOST_SHARE * daily, 3 * daily.sqrt())
+    doubted = short >= pl.max_horizontal(SIGNIFICANT_FLIGHTS, LOST_SHARE * daily, 3 * daily.sqrt())
     unknown = pl.when("zeros").then(pl.col("lost") >= 1).otherwise(doubted)
     # A table that left its zeros blank would have blanks on more than a few days.
     stray = pl.lit(blanks.select(day.n_unique()).item() * 5 < rows.select(day.n_unique()).item())
-    unknown |= stray & (pl.col("lost") >= EXPECTED)
+    unknown |= stray & (pl.col("lost") >= SIGNIFICANT_FLIGHTS)
     return lost.filter(unknown).select("airport", "time")

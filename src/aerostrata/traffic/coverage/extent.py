@@ -12,7 +12,7 @@ from aerostrata.ingest.values.tally import Ints, Tally, added, run_starts, summe
 # A day is partial if the source lacks hours that usually carry over this share of its traffic.
 LOST_SHARE = 0.1
 # With this many flights expected in them, empty hours are not chance (p < 0.001).
-EXPECTED = 7
+SIGNIFICANT_FLIGHTS = 7
 # Spill is at the edge of a gap of some days, and under this share of the days around it.
 _SPILL_SHARE = 0.2
 _GAP_DAYS = 3
@@ -105,8 +105,8 @@ def extent(
         week = np.arange(np.searchsorted(day, day[n] - 7), n)
         before = week[late[week] + early[week] == 0]
         # A day as busy as that of a week before lacks nothing, and a few flights show nothing.
-        as_ever = len(before) == 7 and volume[n] > 0.97 * volume[before[0]]
-        telling = len(before) and volume[before].min() > EXPECTED and not as_ever
+        as_ever = len(before) == 7 and volume[n] > 0.99 * volume[before[0]]
+        telling = len(before) and volume[before].min() > SIGNIFICANT_FLIGHTS and not as_ever
         if is_cut and telling and is_cut(day[n], day[before]):
             early[n] = 24
     ragged = np.concatenate([spill, day[late + early > 0]])
@@ -158,7 +158,7 @@ def _without_spill(day: Ints, volume: Ints) -> NDArray[np.bool_]:
         edges = np.flatnonzero(gap[:-1] | gap[1:])
         usual = np.array([_usual(volume[held], n) for n in edges.tolist()])
         there = volume[held[edges]]
-        thin = (there < _SPILL_SHARE * usual) & (usual - there > EXPECTED)
+        thin = (there < _SPILL_SHARE * usual) & (usual - there > SIGNIFICANT_FLIGHTS)
         if not thin.any():
             return kept
         kept[held[edges[thin]]] = False
@@ -169,7 +169,7 @@ def _without_stub(volume: Ints) -> NDArray[np.bool_]:
     kept = np.ones(len(volume), np.bool_)
     if len(volume) > 7:
         usual = np.quantile(volume[1 : 1 + _NEIGHBOURS], 0.25)
-        kept[0] = not 0 < volume[0] < min(LOST_SHARE * usual, usual - EXPECTED)
+        kept[0] = not 0 < volume[0] < min(LOST_SHARE * usual, usual - SIGNIFICANT_FLIGHTS)
     return kept
 
 
@@ -191,7 +191,7 @@ def _cut(edges: Ints, counts: Ints, volume: Ints, *, strays: bool) -> Ints:
         if (
             share[empty] > LOST_SHARE * (1 - 1 / len(volume))
             and as_empty <= 0.05
-            and lost >= EXPECTED
+            and lost >= SIGNIFICANT_FLIGHTS
         ):
             cuts[n] = empty
     return cuts

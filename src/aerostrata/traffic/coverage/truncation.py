@@ -1,36 +1,54 @@
-"""Whether a file was cut through its last day, by the airlines or airports that vanish on it."""
+"""Whether a file was cut off during its last day, judged by each airline's and origin's flights."""
 
 from functools import partial
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from aerostrata.ingest.partitions import Partitions
 from aerostrata.ingest.records.batch import ENDS, Batch
+from aerostrata.ingest.values.series import categories
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.ingest.values.tally import Ints
-from aerostrata.traffic.coverage.extent import EXPECTED, LOST_SHARE
+from aerostrata.traffic.coverage.extent import LOST_SHARE, SIGNIFICANT_FLIGHTS
 
-# The airline through which the cut goes keeps a few of its flights.
-_VANISHED = 0.2
-# In a storm, those that do not vanish fly less too.
-_AS_EVER = 0.8
-# A week shows which airlines fly daily, so that a smaller loss is telling.
-_LOST_SHARE_OF_WEEK = 0.05
+# An airline or airport is absent with under this share of its flights on its quietest earlier day.
+_ABSENT = 0.2
+# An airline is short with under this share of the flights that the other airlines' imply.
+_SHORT = 0.65
+# In a storm all airlines fly less. After a cut some are normal, with this share of their usual
+# flights, and they have at least `_NORMAL_SHARE` of the day's.
+_NORMAL, _NORMAL_SHARE = 0.8, 0.25
+# The least share of the day's flights that short airlines must lack. Given a week, the weekly
+# pattern of each airline is known, so a smaller loss is evidence.
+_LEAST_LOSS, _LEAST_LOSS_GIVEN_A_WEEK = 0.025, 0.01
+# With fewer flights a day than this, and no week to compare with, one airline's rest day is 2.5%.
+_LARGE_NETWORK = 2_000
+
+Flags = NDArray[np.bool_]
 
 
 def is_cut(partitions: Partitions, rows: pl.Expr, clock: pl.Expr, last: int, before: Ints) -> bool:
-    """A file that is sorted by date, then by airline or origin, loses whole ones when it is cut.
+    """A file sorted by date and then by airline or origin loses some of those when it is cut.
 
-    Cancelled flights are among the `rows`, so that a grounded airline does not vanish.
+    `before` are the complete days to compare with. Cancelled flights are among the `rows`, so a
+    grounded airline is not taken for a missing one.
     """
     days = [*before.tolist(), int(last)]
     flights = pl.concat(partitions.each(partial(_flights, rows, clock // DAY, days)))
-    carriers, origins, destinations = (_by(flights, key, days) for key in ("carrier", *ENDS))
+    carriers, origins, destinations = (_counts(flights, key, days) for key in ("carrier", *ENDS))
+    short, least = _short(carriers), _LEAST_LOSS_GIVEN_A_WEEK
+    if len(before) < 7:
+        # A weekend may halve an airline too. A cut goes through the airline of the last row.
+        last_row = flights.filter(day=last)["carrier"].to_physical().last()
+        short &= np.arange(len(short)) == last_row
+        least = _LEAST_LOSS if carriers[:, 0].sum() >= _LARGE_NETWORK else LOST_SHARE
     # An airport that is closed has no arrivals either.
-    closed = destinations.filter("vanished")["key"].implode()
-    origins = origins.with_columns(pl.col("vanished") & ~pl.col("key").is_in(closed))
-    least = _LOST_SHARE_OF_WEEK if len(before) == 7 else LOST_SHARE
-    return _lacks(carriers, least) or _lacks(origins, max(least, LOST_SHARE))
+    origins_absent = _absent(origins) & ~_absent(destinations)
+    return _lacks(carriers, _absent(carriers) | short, least) or _lacks(
+        origins, origins_absent, LOST_SHARE
+    )
 
 
 def _flights(rows: pl.Expr, day: pl.Expr, days: list[int], batch: Batch) -> pl.DataFrame:
@@ -40,20 +58,33 @@ def _flights(rows: pl.Expr, day: pl.Expr, days: list[int], batch: Batch) -> pl.D
     return keys.filter("wanted").drop("wanted")
 
 
-def _by(flights: pl.DataFrame, key: str, days: list[int]) -> pl.DataFrame:
-    """For each key, its flights on the last day, and the fewest on any day before."""
-    counts = flights.filter(pl.col("day").is_in(days)).group_by("day", key=key).len()
-    count, earlier = pl.col("len").cast(pl.Int64), pl.col("day") < days[-1]
-    fewest = pl.when(earlier.sum() == len(days) - 1).then(count.filter(earlier).min())
-    table = counts.group_by("key").agg(last=count.filter(~earlier).sum(), usual=fewest.otherwise(0))
-    vanished = pl.col("key").is_not_null() & (pl.col("last") < _VANISHED * pl.col("usual"))
-    return table.with_columns(vanished=vanished)
+def _counts(flights: pl.DataFrame, key: str, days: list[int]) -> Ints:
+    """Flights with shape (codes, days). Flights that have no code are left out."""
+    flights = flights.filter(pl.col("day").is_in(days)).drop_nulls(key)
+    codes = len(categories(flights[key]))
+    code, day = flights[key].to_physical().to_numpy(), flights["day"].to_numpy()
+    cell = code.astype(np.int64) * len(days) + np.searchsorted(days, day)
+    return np.bincount(cell, minlength=codes * len(days)).reshape(codes, len(days))
 
 
-def _lacks(table: pl.DataFrame, least: float) -> bool:
-    usual, last, vanished = (table[name].to_numpy() for name in ("usual", "last", "vanished"))
-    lost = (usual - last)[vanished].sum()
-    # Codes may also change overnight, and then as many flights appear as vanish.
+def _absent(counts: Ints) -> Flags:
+    return np.asarray(counts[:, -1] < _ABSENT * counts[:, :-1].min(axis=1))
+
+
+def _short(counts: Ints) -> Flags:
+    """Airlines whose flights, relative to all the others', are far below any earlier day's."""
+    odds = counts / np.maximum(counts.sum(axis=0) - counts, 1)
+    fewest = counts[:, :-1].min(axis=1)
+    # Three standard deviations of a Poisson count keep a small airline's noise out.
+    significant = counts[:, -1] < fewest - 3 * np.sqrt(fewest)
+    return np.asarray(significant & (odds[:, -1] < _SHORT * odds[:, :-1].min(axis=1)))
+
+
+def _lacks(counts: Ints, suspect: Flags, least: float) -> bool:
+    """Whether the suspects lack at least this share of the flights, while others are normal."""
+    usual, last = counts[:, :-1].min(axis=1), counts[:, -1]
+    lost = (usual - last)[suspect].sum()
+    # Codes may also change overnight, and then as many flights appear as disappear.
     new = last[usual == 0].sum()
-    as_ever = last[~vanished].sum() >= _AS_EVER * usual[~vanished].sum() > 0
-    return bool(as_ever and lost >= max(EXPECTED, least * usual.sum(), 2 * new))
+    normal = last[~suspect & (last >= _NORMAL * usual)].sum() > _NORMAL_SHARE * last.sum()
+    return bool(normal and lost >= max(SIGNIFICANT_FLIGHTS, least * usual.sum(), 2 * new))
