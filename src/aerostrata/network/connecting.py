@@ -1,4 +1,7 @@
-"""What `hubs` measures, for the airports of a network. All of it needs the flights' times."""
+"""The functions and connections that `hubs` measures, for use in the other network analyses.
+
+They all need flight times, so they are null or None for a list of routes.
+"""
 
 import polars as pl
 
@@ -11,18 +14,22 @@ from aerostrata.network.source.selection import SelectedNetwork
 
 
 def functions(selected: SelectedNetwork) -> pl.Series:
-    """Each airport's function, from all its flights abroad too. A city connects if any does."""
+    """Each airport's function, "connecting" or "local", judged on all its flights.
+
+    That includes flights outside the selected network. A merged city is connecting if any of its
+    airports is.
+    """
     codes = selected.network.airports["airport"]
     legs = planned_legs(selected.traffic) if selected.traffic else None
     if legs is None:
         return codes.clear(len(codes))
-    found = airport_functions(legs).drop_nulls("function").sort(pl.col("function") == CONNECTING)
-    by_code = zip(found["airport"].replace(selected.network.merged), found["function"], strict=True)
+    table = airport_functions(legs).drop_nulls("function").sort(pl.col("function") == CONNECTING)
+    by_code = zip(table["airport"].replace(selected.network.merged), table["function"], strict=True)
     return codes.replace_strict(dict(by_code), default=None, return_dtype=pl.String)
 
 
 def legs_within(selected: SelectedNetwork) -> Legs | None:
-    """The planned flights between the network's airports."""
+    """The planned flights between the network's airports, or None if the data has no times."""
     legs = planned_legs(selected.traffic) if selected.traffic else None
     if legs is None:
         return None
@@ -34,10 +41,10 @@ def legs_within(selected: SelectedNetwork) -> Legs | None:
 
 
 def connections(selected: SelectedNetwork, legs: Legs) -> pl.DataFrame:
-    """The `connections` at each `airport`, from each `origin` to each `destination`.
+    """The number of `connections` through each `airport`, by `origin` and `destination`.
 
-    They are counted over the whole days. `nonstop` says if the two ends have a route, and `seen`
-    if the data would show their other flights.
+    They are totals over the fully covered days. `nonstop` is whether the two ends also have a
+    route, and `seen` is whether the data would show the other flights between them.
     """
     markets = connectivity(legs).markets.select(
         is_seen(legs.in_part).alias("seen"),

@@ -1,1 +1,1 @@
-"""How a network changes."""
+"""Changes in a network: comparisons, scenarios, mergers and trends."""

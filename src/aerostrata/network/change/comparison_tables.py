@@ -10,17 +10,17 @@ _SIZES = ("size_before", "size_after")
 
 
 def route_changes(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
-    """Both tables have `ENDS` and `size`."""
-    both = _side_by_side(before, after, ENDS, ("size",))
-    change = _presence("size").otherwise(pl.lit("kept")).alias("change")
+    """Each route of either network, marked new, lost or kept. Inputs have `ENDS` and `size`."""
+    both = _full_join(before, after, ENDS, ("size",))
+    change = _new_or_lost("size").otherwise(pl.lit("kept")).alias("change")
     return both.select(*ENDS, change, pl.col(*_SIZES).fill_null(0)).sort(ENDS)
 
 
 def airport_changes(
     before: pl.DataFrame, after: pl.DataFrame, routes: pl.DataFrame, k: int
 ) -> pl.DataFrame:
-    """Both tables have `airport`, `tier`, `name`, `size`, `degree` and `PLACE`."""
-    both = _side_by_side(before, after, ("airport",), ("tier", "name", "size", "degree"))
+    """The table `Comparison.changes`, from tables of `CommonScale.airports`."""
+    both = _full_join(before, after, ("airport",), ("tier", "name", "size", "degree"))
     places = pl.concat([after, before]).unique("airport", keep="first").select("airport", *PLACE)
     ends = pl.concat(routes.select("change", airport=end) for end in ENDS)
     counts = ends.group_by("airport").agg(
@@ -35,7 +35,7 @@ def airport_changes(
         .select(
             "airport",
             *_TIERS,
-            _presence("tier").otherwise(moves).alias("change"),
+            _new_or_lost("tier").otherwise(moves).alias("change"),
             *_NAMES,
             old,
             new,
@@ -48,19 +48,19 @@ def airport_changes(
 
 
 def flows(changes: pl.DataFrame) -> pl.DataFrame:
-    """The number of airports that made each move."""
+    """The number of airports for each pair of a tier before and a tier after."""
     return changes.group_by(*_TIERS, *_NAMES).agg(airports=pl.len()).sort(_TIERS, nulls_last=True)
 
 
 def scale(changes: pl.DataFrame, tiers: pl.DataFrame) -> pl.DataFrame:
-    """The tiers, with the number of airports that each side has in them."""
+    """The tiers, with the number of airports in each, before and after."""
     return tiers.with_columns(
         pl.Series(f"airports_{side}", [changes[f"tier_{side}"].eq(t).sum() for t in tiers["tier"]])
         for side in ("before", "after")
     )
 
 
-def _side_by_side(
+def _full_join(
     before: pl.DataFrame, after: pl.DataFrame, keys: tuple[str, ...], values: tuple[str, ...]
 ) -> pl.DataFrame:
     left = before.select(*keys, pl.col(*values).name.suffix("_before"))
@@ -68,6 +68,6 @@ def _side_by_side(
     return left.join(right, keys, "full", coalesce=True)
 
 
-def _presence(column: str) -> pl.expr.whenthen.ChainedThen:
+def _new_or_lost(column: str) -> pl.expr.whenthen.ChainedThen:
     new = pl.when(pl.col(f"{column}_before").is_null()).then(pl.lit("new"))
     return new.when(pl.col(f"{column}_after").is_null()).then(pl.lit("lost"))

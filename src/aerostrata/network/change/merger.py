@@ -1,4 +1,4 @@
-"""What a merger of airlines does to competition, and to the connections that they offer."""
+"""The effect of an airline merger on market concentration (HHI) and on connections."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,18 +14,19 @@ from aerostrata.network.source.selection import SelectedNetwork
 from aerostrata.network.source.sizes import LINKS
 
 _MERGING = pl.col("merging")
-_SUSPECT_OVERLAP = 0.5  # of the first carrier's routes
+_SUSPICIOUS_OVERLAP = 0.5  # of the first carrier's routes; more suggests unmarked codeshares
 
 
 @dataclass(frozen=True, repr=False)
 class Merger:
-    """The merging carriers among all others. On links alone, a route's carriers share it equally.
+    """The market shares of the merging carriers, measured against all carriers in the data.
 
-    Shares run from 0 to 1. The HHI is the sum of the carriers' squared shares in per cent, so a
+    Shares run from 0 to 1. Without traffic figures, the carriers on a route share it equally. The
+    Herfindahl-Hirschman index (HHI) is the sum of the carriers' squared shares in per cent, so a
     monopoly has 10,000.
 
     Attributes:
-        carriers: Those that merge, by the data's own codes.
+        carriers: The merging carriers, by their codes in the data.
         overlaps: One row for each route that two or more of them fly, the largest rise in HHI
             first: `origin`, `destination`, `size` (of all carriers, in the comparison's unit),
             `share_first` (of the first carrier), `share_merged`, `rivals` (other carriers),
@@ -54,35 +55,35 @@ class Merger:
 def merger(
     market: SelectedNetwork, merged: SelectedNetwork, carriers: Sequence[str], unit: SizeUnit
 ) -> Merger:
-    """`market` is the network of all carriers, and `merged` that of those that merge."""
+    """Measure a merger. `market` is the network of all carriers, `merged` that of `carriers`."""
     size = pl.lit(1.0) if unit.weight == LINKS else pl.sum(unit.weight) / unit.days(market)
     flown = market.routes_by_carrier().group_by(*ENDS, "carrier").agg(size=size)
     flown = flown.filter(pl.col("size") > 0)
     if absent := [code for code in carriers if code not in flown["carrier"]]:
         raise InputError(
             f"{absent[0]} has no traffic of its own in this network.",
-            "Name airlines that have, or widen the network.",
+            "Name airlines that fly in it, or filter the network less.",
             setting="merge",
         )
     at_airports = pl.concat(flown.select("carrier", "size", airport=end) for end in ENDS)
     routes = _concentration(flown, ENDS, carriers)
-    offered, markets_gained = _connections(merged, carriers)
+    connection_counts, markets_gained = _connections(merged, carriers)
     airports = (
         _concentration(at_airports, ["airport"], carriers)
-        .join(offered, "airport", "left", maintain_order="left")
+        .join(connection_counts, "airport", "left", maintain_order="left")
         .join(market.network.airports.select("airport", *PLACE), "airport", maintain_order="left")
         .drop("merging")
     )
     whole = _concentration(flown.with_columns(all=True), ["all"], carriers).drop("all", "merging")
-    counted = offered.drop("airport").select(pl.when(pl.len() > 0).then(pl.all().sum()))
+    counted = connection_counts.drop("airport").select(pl.when(pl.len() > 0).then(pl.all().sum()))
     totals = {**whole.to_dicts()[0], **counted.to_dicts()[0], "markets_gained": markets_gained}
     return Merger(tuple(carriers), routes.filter(_MERGING > 1).drop("merging"), airports, totals)
 
 
 def codeshare_notes(merger: Merger, first: Network, unit: SizeUnit) -> list[str]:
-    """A list of routes often shows a partner's flights under both codes, and unmarked."""
+    """A warning if the overlap suggests that a route list has codeshares without marking them."""
     overlaps, routes = merger.overlaps.height, first.routes.height
-    if unit.weight != LINKS or overlaps < _SUSPECT_OVERLAP * routes:
+    if unit.weight != LINKS or overlaps < _SUSPICIOUS_OVERLAP * routes:
         return []
     return [
         f"The airlines share {overlaps:,} routes, where {merger.carriers[0]} has {routes:,}. "
@@ -94,7 +95,10 @@ def codeshare_notes(merger: Merger, first: Network, unit: SizeUnit) -> list[str]
 def _concentration(
     flown: pl.DataFrame, keys: Sequence[str], carriers: Sequence[str]
 ) -> pl.DataFrame:
-    """Shares and HHI in each market that a merging carrier serves; `merging` counts those."""
+    """Shares and HHI in each market, defined by `keys`, that a merging carrier serves.
+
+    The column `merging` is the number of merging carriers in the market.
+    """
     size, carrier = pl.col("size"), pl.col("carrier")
     share, merging = size / size.sum(), carrier.is_in(carriers)
     before = (100 * share).pow(2).sum()
@@ -110,7 +114,7 @@ def _concentration(
         "merging": merging.sum(),
     }
     by_carrier = flown.group_by(*keys, "carrier").agg(size.sum())
-    # Grouped sums differ in their last digits from run to run.
+    # Rounded, because grouped sums differ in their last digits from run to run.
     table = by_carrier.group_by(keys).agg(**{name: f.round(6) for name, f in figures.items()})
     return table.filter(_MERGING > 0).sort(-pl.col("hhi_change"), -size, *keys)
 
@@ -118,16 +122,16 @@ def _concentration(
 def _connections(
     merged: SelectedNetwork, carriers: Sequence[str]
 ) -> tuple[pl.DataFrame, int | None]:
-    """Each airport's connections apart and together, and the markets that are new."""
+    """Each airport's connections before and after the merger, and the number of new markets."""
     columns = ("connections_before", "connections_after", "connections_gained")
     if (legs := legs_within(merged)) is None:
         return pl.DataFrame(schema={"airport": pl.String} | dict.fromkeys(columns, pl.Int64)), None
-    apart = connections(merged, legs)
+    separate = connections(merged, legs)
     together = connections(merged, legs.grouped(dict.fromkeys(carriers, carriers[0])))
     table = merged.network.airports.select("airport")
-    for column, offered in zip(columns, (apart, together), strict=False):
-        sums = offered.group_by("airport").agg(pl.sum("connections").alias(column))
+    for column, connection_counts in zip(columns, (separate, together), strict=False):
+        sums = connection_counts.group_by("airport").agg(pl.sum("connections").alias(column))
         table = table.join(sums, "airport", "left").fill_null(0)
     gained = pl.col("connections_after") - pl.col("connections_before")
-    new = together.filter(~pl.col("nonstop")).join(apart, ENDS, "anti")
+    new = together.filter(~pl.col("nonstop")).join(separate, ENDS, "anti")
     return table.with_columns(connections_gained=gained), new.n_unique(ENDS)

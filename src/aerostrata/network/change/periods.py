@@ -8,7 +8,7 @@ from aerostrata.core.words import MONTHS
 
 
 def iata_season(day: date) -> str:
-    """As airlines write it: S24 runs from the last Sunday of March 2024, and W24 from October's."""
+    """The IATA season's code: S24 starts on the last Sunday of March 2024, W24 on October's."""
     if day < _last_sunday(day.year, 3):
         return f"W{(day.year - 1) % 100:02}"
     return f"{'S' if day < _last_sunday(day.year, 10) else 'W'}{day.year % 100:02}"
@@ -29,12 +29,12 @@ PERIOD_NAMES: dict[str, Callable[[date], str]] = {
 
 
 def periods(dates: Iterable[date], by: str) -> dict[str, list[date]]:
-    """Each period's name, and those of these rising dates that are in it."""
+    """Group ascending dates by period, under each period's name."""
     return {name: list(days) for name, days in groupby(dates, PERIOD_NAMES[by])}
 
 
 def spelled_out(name: str, by: str) -> str:
-    """A period as a sentence has it: "April 2020" for the month "2020-04"."""
+    """A period's name for use in a sentence: "April 2020" for the month "2020-04"."""
     if by != "month":
         return name
     year, month = name.split("-")
@@ -42,7 +42,7 @@ def spelled_out(name: str, by: str) -> str:
 
 
 def share_covered(days: list[date], by: str) -> float:
-    """How much of their whole period these dates are."""
+    """The share of their period's days that these dates make up."""
     name = PERIOD_NAMES[by]
     around = (days[0] + timedelta(step) for step in range(-366, 367))
     return len(days) / sum(name(day) == name(days[0]) for day in around)

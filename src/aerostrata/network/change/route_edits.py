@@ -1,4 +1,4 @@
-"""A network as it would be with some routes added or dropped."""
+"""Scenarios that add routes to a network or drop them from it."""
 
 import re
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ _ROUTE = re.compile(r"([^-–:\s]+)\s*[-–]\s*([^-–:\s]+)(?:\s*:\s*(\d{1,12}(
 
 @dataclass(frozen=True)
 class _Route:
-    """Its ends, in order and by the network's own codes, and the traffic typed for it."""
+    """A route that the user typed: its ends, sorted and in the network's codes, and any traffic."""
 
     ends: tuple[str, str]
     traffic: float | None
@@ -34,19 +34,19 @@ def with_route_edits(
 ) -> SelectedNetwork:
     """Drop routes such as "JFK-LAX", then add those such as "JFK-LAX" or "JFK-LAX:4".
 
-    The number is traffic in `unit`, both ways together. On a route that exists it comes on top.
+    The number is traffic in `unit`, in both directions together. It adds to any existing traffic.
     """
     network = selected.network
     routes = network.routes.cast(dict.fromkeys(WEIGHTS, pl.Float64))
     for route in {_parse(text, selected, "drop_routes") for text in drop}:
-        if not routes.select(_is(route).any()).item():
-            raise _refusal(f"There is no route {route} to drop.", "drop_routes")
-        routes = routes.filter(~_is(route))
+        if not routes.select(_matches(route).any()).item():
+            raise _route_error(f"There is no route {route} to drop.", "drop_routes")
+        routes = routes.filter(~_matches(route))
     notes: list[str] = []
     rows = [_new_row(_parse(text, selected, "add_routes"), selected, unit, notes) for text in add]
     routes = slices.undirected(pl.concat([routes, *rows], how="diagonal"), [])
     if routes.is_empty():
-        raise _refusal("No route would be left.", "drop_routes")
+        raise _route_error("No route would be left.", "drop_routes")
     places = place_table(selected.places, slices.linked(routes)).update(network.airports, "airport")
     edited = replace(
         network,
@@ -58,17 +58,17 @@ def with_route_edits(
 
 
 def _parse(text: str, selected: SelectedNetwork, keyword: str) -> _Route:
-    found = _ROUTE.fullmatch(text)
-    if not found or (found[3] and (keyword == "drop_routes" or not float(found[3]))):
-        raise _refusal(f"The route {text!r} is not understood.", keyword)
-    first, second = sorted(_code(found[end], selected, keyword) for end in (1, 2))
+    match = _ROUTE.fullmatch(text)
+    if not match or (match[3] and (keyword == "drop_routes" or not float(match[3]))):
+        raise _route_error(f"The route {text!r} is not understood.", keyword)
+    first, second = sorted(_code(match[end], selected, keyword) for end in (1, 2))
     if first == second:
-        raise _refusal(f"The route {text!r} has one airport at both ends.", keyword)
-    return _Route((first, second), float(found[3]) if found[3] else None)
+        raise _route_error(f"The route {text!r} has one airport at both ends.", keyword)
+    return _Route((first, second), float(match[3]) if match[3] else None)
 
 
 def _code(text: str, selected: SelectedNetwork, keyword: str) -> str:
-    """An airport of the network, or else a known one that is new to it."""
+    """The network's code for an airport, which may also be a known airport that is new to it."""
     if code := selected.code_of(text):
         return code
     if selected.places.lookup([text.upper()])["lat"].has_nulls():
@@ -83,9 +83,10 @@ def _code(text: str, selected: SelectedNetwork, keyword: str) -> str:
 def _new_row(
     route: _Route, selected: SelectedNetwork, unit: SizeUnit, notes: list[str]
 ) -> pl.DataFrame:
+    """The row to add. By default its traffic is the median of its quieter end's routes."""
     routes, row = selected.network.routes, dict(zip(ENDS, route.ends, strict=True))
-    if route.traffic is None and routes.select(_is(route).any()).item():
-        raise _refusal(f"The route {route} is flown already.", "add_routes")
+    if route.traffic is None and routes.select(_matches(route).any()).item():
+        raise _route_error(f"The route {route} is flown already.", "add_routes")
     if unit.weight == LINKS:
         if route.traffic:
             raise InputError(
@@ -98,19 +99,19 @@ def _new_row(
         return pl.DataFrame(row | {unit.weight: route.traffic * unit.days(selected)})
     weight = pl.col(unit.weight)
     medians = (weight.filter(pl.any_horizontal(pl.col(*ENDS) == e)).median() for e in route.ends)
-    usual = routes.select(pl.coalesce(pl.min_horizontal(medians), weight.median())).item()
+    typical = routes.select(pl.coalesce(pl.min_horizontal(medians), weight.median())).item()
     notes.append(
-        f"{route} is given {amount(usual / unit.days(selected))} {unit}, like the median route of "
-        f"its quieter end. {setting('add_routes', f'{route}:4')} would give it 4."
+        f"{route} is given {amount(typical / unit.days(selected))} {unit}, like the median route "
+        f"of its quieter end. {setting('add_routes', f'{route}:4')} would give it 4."
     )
-    return pl.DataFrame(row | {unit.weight: usual})
+    return pl.DataFrame(row | {unit.weight: typical})
 
 
-def _is(route: _Route) -> pl.Expr:
+def _matches(route: _Route) -> pl.Expr:
     return (pl.col("origin") == route.ends[0]) & (pl.col("destination") == route.ends[1])
 
 
-def _refusal(cause: str, keyword: str) -> InputError:
+def _route_error(cause: str, keyword: str) -> InputError:
     remedy = {
         "add_routes": "Give two airports, as JFK-LAX, or with the traffic to add, as JFK-LAX:4.",
         "drop_routes": "Give some of the network's routes, as JFK-LAX.",

@@ -1,4 +1,4 @@
-"""Several networks on one scale of tiers, so that an airport moves only when its size does."""
+"""Common tier thresholds for several networks, so that a tier changes only if a size does."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -27,13 +27,13 @@ Networks = Mapping[str, SelectedNetwork]
 
 @dataclass(frozen=True)
 class SizeUnit:
-    """What sizes count. They are for the mean day where every network has dates."""
+    """The unit of sizes: a weight, taken per day if all networks have dates."""
 
     weight: str
     daily: bool
 
     def days(self, selected: SelectedNetwork) -> int:
-        """What this network's totals are divided by."""
+        """The number by which this network's totals are divided."""
         return selected.days if self.daily and selected.days else 1
 
     def __str__(self) -> str:
@@ -44,13 +44,14 @@ class SizeUnit:
 
 @dataclass(frozen=True, eq=False)
 class CommonScale:
-    """Networks by name, in one unit and under one code for each airport.
+    """Several networks, by name, with a common unit, common tiers and one code for each airport.
 
     Attributes:
-        airports: Each network's `airport`, `PLACE`, `size`, `degree`, `tier` and `name`.
+        airports: Each network's `airport`, `PLACE` columns, `size`, `degree`, `tier` and `name`.
         routes: Each network's `origin` < `destination` and `size`.
-        tiers: `tier`, `name` and `floor`, the size at which it starts.
-        totals: A row a network: `days`, `airports`, `routes`, `traffic`, `mean_path`, `efficiency`.
+        tiers: `tier`, `name` and `floor`, the size at which the tier starts.
+        totals: A row for each network: `days`, `airports`, `routes`, `traffic`, `mean_path` and
+            `efficiency`.
     """
 
     airports: dict[str, pl.DataFrame]
@@ -63,24 +64,25 @@ class CommonScale:
 def size_unit(networks: Iterable[SelectedNetwork], weight: str | None) -> SizeUnit:
     """The weight asked for, or the first that all the networks have."""
     networks = list(networks)
-    used = choose_weight([each.network for each in networks], weight)
-    return SizeUnit(used, used != LINKS and all(each.days for each in networks))
+    used = choose_weight([selected.network for selected in networks], weight)
+    return SizeUnit(used, used != LINKS and all(selected.days for selected in networks))
 
 
 def on_one_scale(
     networks: Networks, unit: SizeUnit, *, k: int | None, baseline: str | None
 ) -> CommonScale:
-    """The airports of the `baseline` network set the scale, or with None those of them all."""
+    """Assign tiers with thresholds from the `baseline` network, or from all if it is None."""
     codes = _common_codes(networks)
     degrees = _common_degrees(networks, codes, baseline)
     airports, routes = {}, {}
-    for name, each in networks.items():
-        airports[name], routes[name] = _sized(each, unit, codes[name], degrees)
-    setting_it = [table for name, table in airports.items() if baseline in (None, name)]
+    for name, selected in networks.items():
+        airports[name], routes[name] = _with_sizes(selected, unit, codes[name], degrees)
+    reference_tables = [table for name, table in airports.items() if baseline in (None, name)]
     thresholds, asked = common_thresholds(
-        [t.filter("main")["size"].to_numpy() for t in setting_it], k
+        [t.filter("main")["size"].to_numpy() for t in reference_tables], k
     )
     notes = [too_few(len(thresholds), asked, "size")] if len(thresholds) < asked else []
+    # Disconnected airports need a lowest tier of their own, even if all others are equal.
     if len(thresholds) == 1 and not all(table["by_size"].all() for table in airports.values()):
         thresholds = np.zeros(2)
     tiers = pl.DataFrame(
@@ -94,31 +96,40 @@ def on_one_scale(
         {name: _with_tiers(table, tiers) for name, table in airports.items()},
         routes,
         tiers,
-        pl.DataFrame([_totals(each, routes[name], unit) for name, each in networks.items()]),
-        (*sized_in_part(each.network for each in networks.values()), *_unit_notes(unit), *notes),
+        pl.DataFrame(
+            [_totals(selected, routes[name], unit) for name, selected in networks.items()]
+        ),
+        (
+            *sized_in_part(selected.network for selected in networks.values()),
+            *_unit_notes(unit),
+            *notes,
+        ),
     )
 
 
 def notes_of_each(networks: Networks) -> list[str]:
-    """The networks' notes, each under its network's name unless they all have it."""
+    """The networks' notes, each prefixed with its network's name unless all networks have it."""
     notes = {
-        name: (*(each.audit.notes if each.audit else ()), *each.network.notes)
-        for name, each in networks.items()
+        name: (*(selected.audit.notes if selected.audit else ()), *selected.network.notes)
+        for name, selected in networks.items()
     }
-    told = (
+    labelled = (
         note if all(note in others for others in notes.values()) else f"{name}: {note}"
         for name, own in notes.items()
         for note in own
     )
-    return list(dict.fromkeys(told))
+    return list(dict.fromkeys(labelled))
 
 
 def _common_codes(networks: Networks) -> dict[str, dict[str, str]]:
-    """For each network, the code by which an earlier one knows an airport, where they differ."""
+    """For each network, map its codes to those that an earlier network uses for the same airports.
+
+    One file may say JFK where another says KJFK.
+    """
     first_codes: dict[str, str] = {}
     renamed = {}
-    for name, each in networks.items():
-        found = each.places.lookup(each.network.airports["airport"])
+    for name, selected in networks.items():
+        found = selected.places.lookup(selected.network.airports["airport"])
         keys: dict[str, str] = dict(found["code", "key"].rows())
         earlier = {code: first_codes.get(key, code) for code, key in keys.items()}
         renamed[name] = {code: old for code, old in earlier.items() if old not in keys}
@@ -129,27 +140,27 @@ def _common_codes(networks: Networks) -> dict[str, dict[str, str]]:
 def _common_degrees(
     networks: Networks, codes: dict[str, dict[str, str]], baseline: str | None
 ) -> dict[str, float]:
-    """One degree for each airport: the baseline's, or the mean of those that it has.
+    """One degree for each airport: that in the baseline, or else its mean over the networks.
 
-    On links alone a route then has one size in every network, and an airport's size changes only
-    with its own routes, not with its neighbours'.
+    Sizes that are estimated from degrees then give a route the same size in every network, so an
+    airport's size changes only with its own routes, and not with its neighbours' routes.
     """
     degrees = pl.concat(
-        each.network.airports.select(
+        selected.network.airports.select(
             pl.col("airport").replace(codes[name]),
-            degree=each.network.graph.degrees,
+            degree=selected.network.graph.degrees,
             in_baseline=name == baseline,
         )
-        for name, each in networks.items()
+        for name, selected in networks.items()
     )
     common = pl.coalesce(pl.col("degree").filter("in_baseline").mean(), pl.mean("degree"))
     return dict(degrees.group_by("airport").agg(common).rows())
 
 
-def _sized(
+def _with_sizes(
     selected: SelectedNetwork, unit: SizeUnit, codes: dict[str, str], degrees: dict[str, float]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The airports and the routes."""
+    """The network's airports and routes, with their sizes in `unit` and under the common codes."""
     network, days = selected.network, unit.days(selected)
     names = network.airports["airport"].replace(codes)
     traffic = route_sizes(network, unit.weight, names.replace_strict(degrees).to_numpy())
@@ -167,7 +178,10 @@ def _sized(
 
 
 def _with_tiers(airports: pl.DataFrame, tiers: pl.DataFrame) -> pl.DataFrame:
-    """As in `airport_tiers`, an airport that is known to be apart is in the lowest tier."""
+    """Add `tier` and `name`.
+
+    As in `airport_tiers`, disconnected airports are in the lowest tier.
+    """
     thresholds: Floats = tiers["floor"].to_numpy()
     by_size = tiers_of(airports["size"].to_numpy(), thresholds)
     tier = np.where(airports["by_size"].to_numpy(), by_size, tiers.height)

@@ -1,1 +1,1 @@
-"""What closing airports costs."""
+"""The effects of closing airports: lost traffic, disconnection and longer journeys."""

@@ -1,4 +1,4 @@
-"""Failure curves: what is left of a network as more and more airports close."""
+"""Failure (robustness) curves: connectivity and efficiency as more and more airports close."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -28,33 +28,34 @@ class FailureCurves:
 
 
 def failure_curves(graph: Graph, ranked: Ints, sources: Nodes, seed: int) -> FailureCurves:
-    """Close airports in the `ranked` order, by degree, and at random."""
+    """Close airports in three ways: in the `ranked` order, by degree, and in random orders."""
     orders = {
         "targeted": [ranked],
         "busiest": [np.argsort(-graph.degrees, kind="stable")],
         "random": [random_stream(seed, i).permutation(graph.n) for i in range(RANDOM_ORDERS)],
     }
-    # Steps are closest at the start, where targeted closures do their harm.
+    # Steps are densest at the start, where targeted closures do most of their damage.
     steps = np.unique(np.ceil(graph.n * np.linspace(0, 1, CURVE_STEPS + 1) ** 2)).astype(np.int64)
-    whole = journeys(graph, sources).closeness
+    intact_closeness = journeys(graph, sources).closeness
 
     def state(closed: Ints) -> tuple[float, float]:
+        """The largest component's share of all airports, and the share of efficiency left."""
         after = graph.without(closed)
         largest = np.sum(components(after) == 0) if len(closed) < graph.n else 0
-        return largest / graph.n, journeys(after, sources).closeness / whole
+        return largest / graph.n, journeys(after, sources).closeness / intact_closeness
 
-    def halving(curve: tuple[Ints, Floats]) -> int:
-        """Efficiency only falls, so the count is found by bisection between two plotted steps."""
+    def closures_to_halve(curve: tuple[Ints, Floats]) -> int:
+        """The fewest closures that halve efficiency. It never rises, so bisection finds them."""
         order, efficiency = curve
-        past = int(np.argmax(efficiency <= _HALF))
-        counts = range(steps[past - 1] + 1, steps[past])
+        first_halved = int(np.argmax(efficiency <= _HALF))
+        counts = range(steps[first_halved - 1] + 1, steps[first_halved])
         return counts.start + bisect_left(counts, True, key=lambda n: state(order[:n])[1] <= _HALF)
 
     points, halved_after = [], {}
-    for strategy, tries in orders.items():
-        states = in_threads(state, [order[:step] for order in tries for step in steps])
-        connected, efficiency = np.reshape(states, (len(tries), len(steps), 2)).T
-        counts = in_threads(halving, zip(tries, efficiency.T, strict=True))
+    for strategy, strategy_orders in orders.items():
+        states = in_threads(state, [order[:step] for order in strategy_orders for step in steps])
+        connected, efficiency = np.reshape(states, (len(strategy_orders), len(steps), 2)).T
+        counts = in_threads(closures_to_halve, zip(strategy_orders, efficiency.T, strict=True))
         halved_after[strategy] = round(float(np.mean(counts)))
         columns: dict[str, Any] = {
             "strategy": strategy,

@@ -1,4 +1,4 @@
-"""Which airports a closure parts from their network."""
+"""Which airports a closure disconnects from the rest of their network."""
 
 import numpy as np
 
@@ -8,15 +8,16 @@ from aerostrata.network.source.network import Network
 
 
 def stranded(network: Network, closed: Mask, after: Graph) -> tuple[Mask, Mask]:
-    """The open airports that are cut off, and those that only seem so in a one-sided file.
+    """Two masks of open airports: those that are cut off, and those that only may be.
 
-    An airport is stranded if it has left the largest piece of its component, or has no route left.
-    If its piece has an airport seen in part, routes that the data lacks may well lead on.
+    An airport is cut off if it is no longer in the largest remaining part of its component, or has
+    no route left. That is uncertain if its part includes an airport that is seen in part, because
+    routes that the data lacks may still connect it.
     """
-    before, pieces = network.components, components(after, network.volume)
-    main = np.full(before.max() + 1, len(pieces))
-    np.minimum.at(main, before[~closed], pieces[~closed])
-    alone = (after.degrees == 0) & (network.graph.degrees > 0)
-    parted = ~closed & ((pieces != main[before]) | alone)
-    open_ended = np.isin(pieces, pieces[network.seen_in_part])
-    return parted & ~open_ended, parted & open_ended
+    before, components_after = network.components, components(after, network.volume)
+    main = np.full(before.max() + 1, len(components_after))
+    np.minimum.at(main, before[~closed], components_after[~closed])
+    isolated = (after.degrees == 0) & (network.graph.degrees > 0)
+    disconnected = ~closed & ((components_after != main[before]) | isolated)
+    uncertain = np.isin(components_after, components_after[network.seen_in_part])
+    return disconnected & ~uncertain, disconnected & uncertain

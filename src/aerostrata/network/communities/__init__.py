@@ -1,1 +1,1 @@
-"""Communities of airports, and each airport's role among them."""
+"""Community detection, and each airport's role within and between communities."""

@@ -6,44 +6,45 @@ import polars as pl
 from aerostrata.core.arrays import Floats, Ints
 from aerostrata.network.graph.graph import Graph, Mask
 
-HUB_Z = 2.5
-# Each role with the highest participation that it takes.
+HUB_Z = 2.5  # the within-community degree z-score from which a node is a hub
+# Each role, with the upper bound of its participation coefficient.
 NON_HUB_ROLES = {"ultra-peripheral": 0.05, "peripheral": 0.62, "connector": 0.80, "kinless": 1.0}
 HUB_ROLES = {"provincial hub": 0.30, "connector hub": 0.75, "kinless hub": 1.0}
 ROLES = (*NON_HUB_ROLES, *HUB_ROLES)
 
 
 def excess_betweenness(graph: Graph, betweenness: Floats) -> Floats:
-    """Betweenness beyond what each node would have if all pairs of routes carried alike.
+    """Each node's betweenness minus the part that its degree explains.
 
-    Guimerà et al. (2005) know a gateway, such as Anchorage, by a betweenness that its degree
-    cannot account for.
+    The expected betweenness is proportional to the node's number of pairs of routes. Guimerà et al.
+    (2005) identify gateways, such as Anchorage, by such anomalous betweenness.
     """
     pairs = graph.degrees * (graph.degrees - 1)
     return np.asarray(betweenness - betweenness.sum() * pairs / max(pairs.sum(), 1))
 
 
 def is_gateway(betweenness: Floats, excess: Floats) -> Mask:
-    """Over twice the betweenness that its degree accounts for, and an excess above the mean."""
+    """Whether betweenness is over twice that expected, and the excess over the mean betweenness."""
     return np.asarray((excess > betweenness / 2) & (excess > betweenness.mean()))
 
 
 def roles(graph: Graph, labels: Ints) -> pl.DataFrame:
     """`community` (from 1), `role`, `within_degree` and `participation` of each node.
 
-    The within-community degree is a z-score of links inside the node's own community, and 0 where
-    all members have as many. Participation is 1 - sum((links to a community / degree)^2).
+    The within-community degree is the z-score of a node's links inside its own community, or 0 if
+    all members have equally many. The participation coefficient is 1 - sum((links to c / degree)²)
+    over all communities c.
     """
-    inside = np.bincount(graph.tails, labels[graph.tails] == labels[graph.heads], graph.n)
+    internal_degree = np.bincount(graph.tails, labels[graph.tails] == labels[graph.heads], graph.n)
     members = np.bincount(labels)
-    excess = inside - (np.bincount(labels, inside) / members)[labels]
-    spread = np.sqrt(np.bincount(labels, excess**2) / members)[labels]
-    z = np.divide(excess, spread, out=np.zeros(graph.n), where=spread > 0)
+    excess = internal_degree - (np.bincount(labels, internal_degree) / members)[labels]
+    deviation = np.sqrt(np.bincount(labels, excess**2) / members)[labels]
+    z = np.divide(excess, deviation, out=np.zeros(graph.n), where=deviation > 0)
 
     pairs = graph.tails.astype(np.int64) * graph.n + labels[graph.heads]
     pairs, links = np.unique(pairs, return_counts=True)
-    focus = np.bincount(pairs // graph.n, links**2, graph.n)
-    participation = (graph.degrees**2 - focus) / np.maximum(graph.degrees**2, 1)
+    squared_links = np.bincount(pairs // graph.n, links**2, graph.n)
+    participation = (graph.degrees**2 - squared_links) / np.maximum(graph.degrees**2, 1)
 
     role = np.where(
         z >= HUB_Z,

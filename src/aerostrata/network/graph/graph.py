@@ -1,4 +1,4 @@
-"""An undirected graph as arrays, which is all that the compiled loops see."""
+"""An undirected graph in compressed sparse row (CSR) form, for the compiled algorithms."""
 
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
@@ -9,22 +9,22 @@ from numpy.typing import NDArray
 from aerostrata.cluster.inputs import random_stream
 from aerostrata.core.arrays import Floats, Ints
 
-# Unsigned, so that a compiled loop need not check each index for being negative.
+# Unsigned, so that Numba does not check each index for being negative.
 Nodes: TypeAlias = NDArray[np.uint32]
 Mask: TypeAlias = NDArray[np.bool_]
 
-ROUNDING_NOISE = 1e-11
+ROUNDING_NOISE = 1e-11  # the relative difference below which two sums count as equal
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
-    """Nodes 0 to n - 1. Each edge is held as two arcs, sorted by tail and then by head.
+    """A graph on the nodes 0 to n - 1. Each edge is stored as two arcs, one in each direction.
 
     Attributes:
-        starts: Node v's arcs are those from `starts[v]` up to `starts[v + 1]`.
-        tails: The node that each arc leaves.
+        starts: Shape (n + 1,): the arcs that leave node v are `starts[v]:starts[v + 1]`.
+        tails: The node that each arc leaves. Arcs are sorted by tail, then by head.
         heads: The node that each arc enters.
-        edges: The number of each arc's edge, as given to `of`.
+        edges: The index of each arc's edge in the arrays given to `of`.
     """
 
     starts: Nodes
@@ -54,28 +54,34 @@ class Graph:
         return np.diff(self.starts).astype(np.int64)
 
     def keeping(self, arcs: Mask) -> Self:
-        """The same nodes with only the marked arcs. Mark both arcs of an edge alike."""
+        """The subgraph with all nodes and the marked arcs.
+
+        An edge's two arcs must be marked alike.
+        """
         starts = np.concatenate([[0], np.cumsum(arcs)])[self.starts].astype(np.uint32)
         return type(self)(starts, self.tails[arcs], self.heads[arcs], self.edges[arcs])
 
     def without(self, nodes: NDArray[Any]) -> Self:
-        """The same nodes, with these left unlinked."""
+        """The graph without the edges of these nodes.
+
+        They remain, isolated, so indices stay valid.
+        """
         linked = np.ones(self.n, np.bool_)
         linked[nodes] = False
         return self.keeping(linked[self.tails] & linked[self.heads])
 
-    def sum_at_nodes(self, of_edges: NDArray[Any]) -> Floats:
-        """Each node's sum of a value given for each edge."""
-        return np.bincount(self.tails, of_edges[self.edges], self.n).astype(np.float64)
+    def sum_at_nodes(self, edge_values: NDArray[Any]) -> Floats:
+        """For each node, the sum of a value over its edges: its strength, or weighted degree."""
+        return np.bincount(self.tails, edge_values[self.edges], self.n).astype(np.float64)
 
 
 def with_true_ties(values: Floats) -> Floats:
-    """Make equal the values that only the order of a sum sets apart, so like nodes stay alike."""
-    distinct, of_value = np.unique(values, return_inverse=True)
-    apart = np.diff(distinct, prepend=-np.inf) > ROUNDING_NOISE * distinct
-    return np.asarray(distinct[apart][np.cumsum(apart)[of_value] - 1])
+    """Make values equal that differ only by rounding error, so that equivalent nodes stay tied."""
+    distinct, inverse = np.unique(values, return_inverse=True)
+    starts_group = np.diff(distinct, prepend=-np.inf) > ROUNDING_NOISE * distinct
+    return np.asarray(distinct[starts_group][np.cumsum(starts_group)[inverse] - 1])
 
 
-def sample_nodes(n: int, most: int, seed: int) -> Nodes:
-    """All of n nodes, or `most` of them at random, in rising order."""
-    return np.sort(random_stream(seed).choice(n, min(n, most), replace=False)).astype(np.uint32)
+def sample_nodes(n: int, size: int, seed: int) -> Nodes:
+    """A sorted random sample of `size` of the n nodes, or all of them if there are no more."""
+    return np.sort(random_stream(seed).choice(n, min(n, size), replace=False)).astype(np.uint32)

@@ -1,4 +1,4 @@
-"""The paper's indicators of each airport."""
+"""The indicators of each airport that He et al. (2021) use: degree, betweenness and others."""
 
 import numpy as np
 import polars as pl
@@ -12,16 +12,17 @@ INDICATORS = (*CLUSTERED, "core_ratio")
 
 
 def indicators(graph: Graph) -> pl.DataFrame:
-    """`INDICATORS` for each airport, on links alone.
+    """A column for each of `INDICATORS` and a row for each node, on the unweighted graph.
 
-    Paths stay within an airport's own component. One with no routes has no mean path and no ratio.
+    Paths are measured within a node's component. An isolated node has a null mean path and core
+    ratio.
     """
-    pieces = components(graph)
-    between, legs = betweenness(graph, graph.nodes)
-    others = np.bincount(pieces)[pieces] - 1
+    component_of = components(graph)
+    centrality, distance_sums = betweenness(graph, graph.nodes)
+    others = np.bincount(component_of)[component_of] - 1
     cores = coreness(graph)
     with np.errstate(invalid="ignore"):
-        columns = [graph.degrees, legs / others, clustering(graph), between, cores]
+        columns = [graph.degrees, distance_sums / others, clustering(graph), centrality, cores]
         columns.append(cores / graph.degrees)
     return pl.DataFrame(dict(zip(INDICATORS, columns, strict=True)), nan_to_null=True)
 

@@ -1,5 +1,10 @@
-"""Journey lengths from many sources at once: breadth-first search with one bit for each source."""
+"""Shortest-path lengths by bit-parallel, multi-source breadth-first search.
 
+A path's length is its number of legs (edges). Each node holds one bit for each source, so one
+64-bit operation advances 64 searches.
+"""
+
+import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -13,19 +18,19 @@ from aerostrata.network.graph.graph import Graph, Nodes
 Bits: TypeAlias = NDArray[np.uint64]
 Legs: TypeAlias = NDArray[np.uint16]
 
-# Sources searched together. Memory is nodes x BLOCK bits, three times over.
-BLOCK = 4096
+# The number of sources searched together. Memory is three bits for each node and source.
+BLOCK_SOURCES = 4096
 
 
 @dataclass(frozen=True, eq=False)
 class Journeys:
-    """`counts[d]` is the number of (source, node) pairs that lie d legs apart; `counts[0]` is 0."""
+    """A histogram: `counts[d]` (source, node) pairs are d legs apart. `counts[0]` is 0."""
 
     counts: Ints
 
     @property
     def closeness(self) -> float:
-        """The sum of 1 / legs."""
+        """The sum of 1 / length over all connected pairs: the total harmonic closeness."""
         return float(np.sum(self.counts[1:] / np.arange(1, len(self.counts))))
 
     @property
@@ -34,90 +39,96 @@ class Journeys:
 
 
 def journeys(graph: Graph, sources: Nodes | None = None) -> Journeys:
-    """Count the journeys of each length that start at `sources`, by default at every node."""
+    """The histogram of shortest-path lengths from `sources`, which by default are all nodes."""
     if sources is None:
         sources = graph.nodes
     counts = np.zeros(graph.n + 1, np.int64)
     sources = sources[graph.degrees[sources] > 0]
-    for first in range(0, len(sources), BLOCK):
-        _run(graph, sources[first : first + BLOCK], counts, np.zeros((0, 0), np.uint16))
+    for first in range(0, len(sources), BLOCK_SOURCES):
+        _search(graph, sources[first : first + BLOCK_SOURCES], counts, np.zeros((0, 0), np.uint16))
     return Journeys(counts)
 
 
 def legs_from(graph: Graph, sources: Nodes) -> Legs:
-    """Legs between each node and each source, shape (nodes, sources); 0 for no journey."""
+    """Shortest-path lengths, shape (nodes, sources). They are 0 where there is no path."""
     legs = np.zeros((graph.n, len(sources)), np.uint16)
-    _run(graph, sources, np.zeros(graph.n + 1, np.int64), legs)
+    _search(graph, sources, np.zeros(graph.n + 1, np.int64), legs)
     return legs
 
 
-def _run(graph: Graph, sources: Nodes, counts: Ints, legs: Legs) -> None:
-    seen, front, arriving = np.zeros((3, graph.n, -(-len(sources) // 64)), np.uint64)
+def _search(graph: Graph, sources: Nodes, counts: Ints, legs: Legs) -> None:
+    """Count the path lengths from `sources` in `counts`, and fill `legs` unless it is empty."""
+    words = math.ceil(len(sources) / 64)
+    seen, frontier, arriving = np.zeros((3, graph.n, words), np.uint64)
     word, bit = np.divmod(np.arange(len(sources), dtype=np.uint64), np.uint64(64))
-    seen[sources, word] = front[sources, word] = np.uint64(1) << bit
-    active, touched, stamps = np.zeros((3, graph.n), np.uint32)
+    seen[sources, word] = frontier[sources, word] = np.uint64(1) << bit
+    active, touched, touched_at_level = np.zeros((3, graph.n), np.uint32)
     active[: len(sources)] = sources
-    arrays = (seen, front, arriving, active, touched, stamps, counts, legs)
-    _spread(graph.starts, graph.heads, len(sources), *arrays)
+    arrays = (seen, frontier, arriving, active, touched, touched_at_level, counts, legs)
+    _expand_frontiers(graph.starts, graph.heads, len(sources), *arrays)
 
 
 @jit
-def _spread(
+def _expand_frontiers(
     starts: Nodes,
     heads: Nodes,
     n_active: int,
     seen: Bits,
-    front: Bits,
+    frontier: Bits,
     arriving: Bits,
     active: Nodes,
     touched: Nodes,
-    stamps: Nodes,
+    touched_at_level: Nodes,
     counts: Ints,
     legs: Legs,
 ) -> None:
-    """Pass each active node's `front` (the sources that have just reached it) to its neighbours."""
+    """Run the searches level by level. The bit arrays have shape (nodes, words of 64 sources).
+
+    `frontier` marks the sources that reached a node at the last level, `seen` all that have reached
+    it, and `arriving` those that its neighbours pass on at this level.
+    """
     words, level = seen.shape[1], 0
     while n_active:
         level += 1
         n_touched = 0
-        for place in range(n_active):
-            node = active[place]
+        for position in range(n_active):
+            node = active[position]
             for arc in range(starts[node], starts[node + 1]):
                 other = heads[arc]
-                if stamps[other] != level:
-                    stamps[other], touched[n_touched] = level, other
+                if touched_at_level[other] != level:
+                    touched_at_level[other], touched[n_touched] = level, other
                     n_touched += 1
                 for word in range(words):
-                    arriving[other, word] |= front[node, word]
+                    arriving[other, word] |= frontier[node, word]
         n_active = 0
-        for place in range(n_touched):
-            node, found = touched[place], np.int64(0)
+        for position in range(n_touched):
+            node, found = touched[position], np.int64(0)
             for word in range(words):
                 fresh = arriving[node, word] & ~seen[node, word]
-                front[node, word], arriving[node, word] = fresh, 0
+                frontier[node, word], arriving[node, word] = fresh, 0
                 seen[node, word] |= fresh
-                found += _ones(fresh)
+                found += _popcount(fresh)
             if found:
                 counts[level] += found
                 active[n_active] = node
                 n_active += 1
                 if len(legs):
-                    _record(front, node, level, legs)
+                    _record_lengths(frontier, node, level, legs)
 
 
 @jit
-def _record(front: Bits, node: int, level: int, legs: Legs) -> None:
-    for word in range(front.shape[1]):
-        bits = front[node, word]
+def _record_lengths(frontier: Bits, node: int, level: int, legs: Legs) -> None:
+    for word in range(frontier.shape[1]):
+        bits = frontier[node, word]
         while bits:
             below = bits - np.uint64(1)
-            legs[node, 64 * word + _ones(below & ~bits)] = level
+            legs[node, 64 * word + _popcount(below & ~bits)] = level
             bits &= below
 
 
 @jit
-def _ones(bits: np.uint64) -> np.int64:
-    """The number of set bits. The compiler knows this idiom, and makes it one instruction."""
+def _popcount(bits: np.uint64) -> np.int64:
+    """The number of set bits. LLVM recognises this idiom and compiles it to one instruction."""
     bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
     pairs = np.uint64(0x3333333333333333)
     bits = (bits & pairs) + ((bits >> np.uint64(2)) & pairs)

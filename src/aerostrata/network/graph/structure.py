@@ -1,4 +1,4 @@
-"""Components, triangles and cores."""
+"""Connected components, local clustering coefficients and k-core decomposition."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from aerostrata.network.graph.graph import Graph, Nodes
 def components(graph: Graph, volume: Floats | None = None) -> Ints:
     """Each node's component, from 0 for the one with most nodes.
 
-    Ties go to the greater `volume` (by default the degree), then to the one with the first node.
+    Ties go to the greater total `volume` (by default the degree), then to the lowest node.
     """
     labels = np.full(graph.n, -1, np.int64)
     _label_components(graph.starts, graph.heads, labels, np.empty(graph.n, np.uint32))
@@ -19,14 +19,17 @@ def components(graph: Graph, volume: Floats | None = None) -> Ints:
 
 
 def clustering(graph: Graph) -> Floats:
-    """The share of each node's pairs of neighbours that are linked; 0 below degree 2."""
+    """The local clustering coefficient: the share of pairs of neighbours that are linked.
+
+    It is 0 for a node of degree 0 or 1.
+    """
     closed = np.zeros(graph.n, np.int64)
     _count_closed_pairs(graph.starts, graph.heads, np.zeros(graph.n, np.uint32), closed)
     return np.asarray(closed / np.maximum(graph.degrees * (graph.degrees - 1), 1))
 
 
 def coreness(graph: Graph) -> Ints:
-    """The largest k for which each node lies in a subgraph whose degrees are all k or more."""
+    """Each node's core number: the largest k for which it is in a subgraph of minimum degree k."""
     degrees = graph.degrees
     _peel(graph.starts, graph.heads, degrees, np.empty(graph.n, np.uint32))
     return degrees
@@ -34,6 +37,7 @@ def coreness(graph: Graph) -> Ints:
 
 @jit
 def _label_components(starts: Nodes, heads: Nodes, labels: Ints, stack: Nodes) -> None:
+    """Label the components by depth-first search."""
     count = 0
     for first in range(len(labels)):
         if labels[first] >= 0:
@@ -66,7 +70,7 @@ def _count_closed_pairs(starts: Nodes, heads: Nodes, marked: Nodes, closed: Ints
 
 @jit
 def _peel(starts: Nodes, heads: Nodes, degrees: Ints, queue: Nodes) -> None:
-    """Remove nodes of degree 0, then 1, and so on. Each is left with its coreness as its degree."""
+    """Remove nodes of degree 0, then 1, and so on, which leaves the core numbers in `degrees`."""
     done = queued = core = 0
     while done < len(degrees):
         for node in range(len(degrees)):

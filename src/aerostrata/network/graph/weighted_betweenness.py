@@ -1,4 +1,4 @@
-"""Betweenness where a route's length is 1 / its traffic, so that a busy route is a short one."""
+"""Brandes's betweenness with Dijkstra's algorithm, where a route's length is 1 / its traffic."""
 
 from heapq import heappop, heappush
 
@@ -6,15 +6,15 @@ import numpy as np
 
 from aerostrata.cluster.compiled import jit
 from aerostrata.core.arrays import Floats
-from aerostrata.network.graph.betweenness import add_dependencies, over_sources
+from aerostrata.network.graph.betweenness import add_dependencies, sum_over_sources
 from aerostrata.network.graph.graph import ROUNDING_NOISE, Graph, Nodes
 
 LANDMARKS = 16
 
 
 def weighted_betweenness(graph: Graph, weights: Floats, sources: Nodes) -> Floats:
-    """Each node's betweenness, given each edge's weight. One of weight 0 cannot be travelled."""
-    graph = _without_detours(graph.keeping(weights[graph.edges] > 0), weights)
+    """Each node's betweenness, given each edge's traffic. Edges of weight 0 are left out."""
+    graph = _prune_long_edges(graph.keeping(weights[graph.edges] > 0), weights)
     arcs = (graph.starts, graph.heads, 1 / weights[graph.edges])
 
     def add(batch: Nodes, total: Floats) -> None:
@@ -25,14 +25,19 @@ def weighted_betweenness(graph: Graph, weights: Floats, sources: Nodes) -> Float
             distance.fill(np.inf)
             reached = order[: _dijkstra(*arcs, source, distance, order, rank)]
             paths[source] = 1
-            steps = _list_steps(*arcs, distance, reached, rank, parents, children, paths)
-            add_dependencies(reached, parents[:steps], children, paths, dependency, total)
+            dag_arcs = _count_shortest_paths(
+                *arcs, distance, reached, rank, parents, children, paths
+            )
+            add_dependencies(reached, parents[:dag_arcs], children, paths, dependency, total)
 
-    return over_sources(graph, sources, add)
+    return sum_over_sources(graph, sources, add)
 
 
-def _without_detours(graph: Graph, weights: Floats) -> Graph:
-    """Drop edges that a way through a large hub beats: most edges, and on no shortest path."""
+def _prune_long_edges(graph: Graph, weights: Floats) -> Graph:
+    """Drop each edge that is longer than a path between its ends through a large hub.
+
+    Such an edge is on no shortest path. Most edges are of this kind, so the searches run faster.
+    """
     lengths = 1 / weights[graph.edges]
     order, rank = np.zeros((2, graph.n), np.uint32)
     useful = np.ones(len(lengths), np.bool_)
@@ -53,24 +58,27 @@ def _dijkstra(
     order: Nodes,
     rank: Nodes,
 ) -> int:
-    """Dijkstra's search. Fills `order`, nearest first, and its inverse; returns its length."""
+    """Dijkstra's algorithm. Returns the number of nodes reached.
+
+    It fills `distance`, lists the nodes in `order` of distance, and gives each its `rank` there.
+    """
     distance[source], reached = 0.0, 0
     heap = [(0.0, source)]
     while len(heap):
-        far, node = heappop(heap)
-        if far > distance[node]:
+        node_distance, node = heappop(heap)
+        if node_distance > distance[node]:
             continue
         order[reached], rank[node] = node, reached
         reached += 1
         for arc in range(starts[node], starts[node + 1]):
-            if far + lengths[arc] < distance[heads[arc]]:
-                distance[heads[arc]] = far + lengths[arc]
-                heappush(heap, (far + lengths[arc], heads[arc]))
+            if node_distance + lengths[arc] < distance[heads[arc]]:
+                distance[heads[arc]] = node_distance + lengths[arc]
+                heappush(heap, (node_distance + lengths[arc], heads[arc]))
     return reached
 
 
 @jit
-def _list_steps(
+def _count_shortest_paths(
     starts: Nodes,
     heads: Nodes,
     lengths: Floats,
@@ -81,15 +89,15 @@ def _list_steps(
     children: Nodes,
     paths: Floats,
 ) -> int:
-    """Count the shortest paths and list their steps, parent to child. Returns how many steps."""
-    steps = 0
-    for place in range(len(order)):
-        node = order[place]
+    """Count shortest `paths`, and list the arcs of their DAG. Returns the number of arcs."""
+    dag_arcs = 0
+    for position in range(len(order)):
+        node = order[position]
         for arc in range(starts[node], starts[node + 1]):
             other = heads[arc]
             shortest = distance[node] + lengths[arc] <= distance[other] * (1 + ROUNDING_NOISE)
-            if shortest and rank[other] > place:
-                parents[steps], children[steps] = node, other
+            if shortest and rank[other] > position:
+                parents[dag_arcs], children[dag_arcs] = node, other
                 paths[other] += paths[node]
-                steps += 1
-    return steps
+                dag_arcs += 1
+    return dag_arcs

@@ -1,6 +1,7 @@
-"""Banks: waves of arrivals that a carrier follows with a wave of departures.
+"""Detection of banks: waves of a carrier's arrivals, each followed by a wave of its departures.
 
-On the mean day, the carrier's aircraft on the ground rise to a peak in each bank, and then fall.
+On the average day, the number of the carrier's aircraft on the ground rises to a peak in each bank
+and then falls. Banks are found as the prominent peaks of that curve.
 """
 
 from collections.abc import Iterator
@@ -16,14 +17,15 @@ from aerostrata.core.arrays import Floats
 from aerostrata.network.hubs.legs import Legs
 
 STEP = 5  # minutes
-_STEPS = 24 * 60 // STEP
-# The aircraft gather within this time, and leave within it. Those that stay the night do not.
-_WAVE = 120 // STEP
-# Flights at random times also gather, by about half the square root of their number a day.
-_CHANCE = 0.6
-_FEWEST_AIRCRAFT = 1.5
+_STEPS_PER_DAY = 24 * 60 // STEP
+# Steps on each side of a peak within which its aircraft arrive and leave. Night stops take longer.
+_WINDOW = 120 // STEP
+# Flights at random times also make peaks, of about 0.5 x sqrt(daily arrivals) aircraft. A bank's
+# prominence must reach this factor times that square root.
+_PROMINENCE_FACTOR = 0.6
+_MIN_PROMINENCE = 1.5  # aircraft
 # A rolling hub has peaks too, but they hold less than this share of its arrivals.
-_BANKED = 0.6
+_MIN_SHARE_IN_BANKS = 0.6
 
 _BANKS = pl.Schema(
     {
@@ -51,28 +53,28 @@ class _Bank(NamedTuple):
 
 
 def mean_days(legs: Legs, hubs: pl.DataFrame) -> pl.DataFrame:
-    """Airport, carrier, minute, arrivals and departures, in local steps of `STEP` minutes.
+    """The average day at each hub: mean `arrivals` and `departures` in steps of `STEP` minutes.
 
-    `hubs` has the airports and carriers that are wanted.
+    `hubs` lists the `airport` and `carrier` of each. `minute` counts from local midnight.
     """
     zones = dict(legs.places["code", "zone"].rows())
     wanted = hubs.select("airport", "carrier").rows()
 
-    def steps(here: str, minute: str) -> dict[tuple[str, ...], pl.DataFrame]:
-        rows = legs.table.select(here, "carrier", minute=minute, whole="whole")
-        rows = rows.filter("whole", pl.col(here).is_in(hubs["airport"].to_list()))
-        return rows.drop_nulls("minute").partition_by(here, "carrier", as_dict=True)
+    def steps(end_column: str, minute: str) -> dict[tuple[str, ...], pl.DataFrame]:
+        rows = legs.table.select(end_column, "carrier", minute=minute, whole="whole")
+        rows = rows.filter("whole", pl.col(end_column).is_in(hubs["airport"].to_list()))
+        return rows.drop_nulls("minute").partition_by(end_column, "carrier", as_dict=True)
 
-    sides = [steps("destination", "lands"), steps("origin", "leaves")]
+    directions = [steps("destination", "lands"), steps("origin", "leaves")]
     days = [
         pl.DataFrame(
             [
-                [airport] * _STEPS,
-                [carrier] * _STEPS,
-                np.arange(_STEPS) * STEP,
+                [airport] * _STEPS_PER_DAY,
+                [carrier] * _STEPS_PER_DAY,
+                np.arange(_STEPS_PER_DAY) * STEP,
                 *(
-                    _by_step(side.get((airport, carrier)), zones[airport]) / legs.days
-                    for side in sides
+                    _count_by_step(direction.get((airport, carrier)), zones[airport]) / legs.days
+                    for direction in directions
                 ),
             ],
             schema=_WAVES,
@@ -83,56 +85,64 @@ def mean_days(legs: Legs, hubs: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=_WAVES), *days])
 
 
-def _by_step(flights: pl.DataFrame | None, zone: str) -> Floats:
+def _count_by_step(flights: pl.DataFrame | None, zone: str) -> Floats:
     if flights is None:
-        return np.zeros(_STEPS)
+        return np.zeros(_STEPS_PER_DAY)
     minutes, counts = np.unique(flights["minute"].to_numpy(), return_counts=True)
     instants = pl.Series(minutes.astype(np.int64) * 60_000).cast(pl.Datetime("ms", "UTC"))
     local = instants.dt.convert_time_zone(zone).dt.replace_time_zone(None).dt.epoch("s") // 60
-    return np.bincount(local.to_numpy() // STEP % _STEPS, counts, _STEPS).astype(np.float64)
+    return np.bincount(local.to_numpy() // STEP % _STEPS_PER_DAY, counts, _STEPS_PER_DAY).astype(
+        np.float64
+    )
 
 
 def find_banks(days: pl.DataFrame) -> pl.DataFrame:
-    """One row a bank of each of `mean_days`: its number, times, arrivals and departures."""
+    """A row for each bank in these average days: its number, times, arrivals and departures."""
     rows = []
     for hub, day in days.group_by("airport", "carrier", maintain_order=True):
         arrivals, departures = day["arrivals", "departures"].to_numpy().T
         banks = list(_banks(arrivals, departures))
-        if sum(bank.arrivals for bank in banks) >= _BANKED * arrivals.sum():
+        if sum(bank.arrivals for bank in banks) >= _MIN_SHARE_IN_BANKS * arrivals.sum():
             rows += [(*hub, number, *bank) for number, bank in enumerate(banks, 1)]
     return pl.DataFrame(rows, schema=_BANKS, orient="row")
 
 
 def _banks(arrivals: Floats, departures: Floats) -> Iterator[_Bank]:
-    # The middle one of three days, so that a bank can span midnight.
+    # Repeat the day three times and keep the middle one's peaks, so that a bank can span midnight.
     arriving, leaving = np.tile(arrivals, 3), np.tile(departures, 3)
-    ground = np.cumsum(arriving - leaving).round(9)
-    peaks = _peaks(ground, max(_CHANCE * np.sqrt(arrivals.sum()), _FEWEST_AIRCRAFT))
-    for (before, peak), (_, after) in pairwise(pairwise([0, *peaks, len(ground)])):
-        if _STEPS <= peak < 2 * _STEPS:
-            first, last = max(before, peak - _WAVE), min(after, peak + _WAVE + 1)
-            start = peak - int(ground[first:peak][::-1].argmin())
-            end = peak + int(ground[peak:last].argmin()) + 1
+    on_ground = np.cumsum(arriving - leaving).round(9)
+    peaks = _peaks(on_ground, max(_PROMINENCE_FACTOR * np.sqrt(arrivals.sum()), _MIN_PROMINENCE))
+    for (before, peak), (_, after) in pairwise(pairwise([0, *peaks, len(on_ground)])):
+        if _STEPS_PER_DAY <= peak < 2 * _STEPS_PER_DAY:
+            first, last = max(before, peak - _WINDOW), min(after, peak + _WINDOW + 1)
+            start = peak - int(on_ground[first:peak][::-1].argmin())
+            end = peak + int(on_ground[peak:last].argmin()) + 1
             yield _Bank(
-                _clock(start),
-                _clock(peak),
-                _clock(end),
+                _time_of_day(start),
+                _time_of_day(peak),
+                _time_of_day(end),
                 float(arriving[start:end].sum()),
                 float(leaving[start:end].sum()),
             )
 
 
-def _peaks(ground: Floats, least: float) -> list[int]:
-    """The steps that stand this far above the lowest on either side, with a dip between any two."""
-    lows = sliding_window_view(np.pad(ground, _WAVE, "edge"), _WAVE + 1).min(axis=1)
-    height = ground - np.maximum(lows[:-_WAVE], lows[_WAVE:])
+def _peaks(on_ground: Floats, min_prominence: float) -> list[int]:
+    """The steps of the peaks, in order of time.
+
+    A peak is at least `min_prominence` above the lowest point within `_WINDOW` on each side, and is
+    separated from every higher peak by a dip at least that deep.
+    """
+    lows = sliding_window_view(np.pad(on_ground, _WINDOW, "edge"), _WINDOW + 1).min(axis=1)
+    prominence = on_ground - np.maximum(lows[:-_WINDOW], lows[_WINDOW:])
     peaks: list[int] = []
-    for step in sorted(np.flatnonzero(height >= least).tolist(), key=lambda step: -ground[step]):
-        dips = (ground[min(step, peak) : max(step, peak) + 1].min() for peak in peaks)
-        if all(ground[step] - dip >= least for dip in dips):
+    for step in sorted(
+        np.flatnonzero(prominence >= min_prominence).tolist(), key=lambda step: -on_ground[step]
+    ):
+        dips = (on_ground[min(step, peak) : max(step, peak) + 1].min() for peak in peaks)
+        if all(on_ground[step] - dip >= min_prominence for dip in dips):
             peaks.append(step)
     return sorted(peaks)
 
 
-def _clock(step: int) -> time:
-    return time(*divmod(step % _STEPS * STEP, 60))
+def _time_of_day(step: int) -> time:
+    return time(*divmod(step % _STEPS_PER_DAY * STEP, 60))

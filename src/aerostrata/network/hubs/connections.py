@@ -1,4 +1,4 @@
-"""Count the connections at one airport. Pairs of flights are visited, and never stored."""
+"""Count the connections at one airport with a sliding window, without storing pairs of flights."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,111 +15,131 @@ from aerostrata.reference.distance import great_circle_km
 Numbers = NDArray[np.int32]
 Columns = dict[str, NDArray[Any]]
 
-# A key counts the minutes since 1970 in UTC, from a point that puts each carrier far from the next.
+# A flight's sort key is carrier x CARRIER_SPAN + its time in minutes since 1970 (UTC). The span is
+# so large that no window of time reaches from one carrier's flights to another's.
 CARRIER_SPAN = 1 << 32
 
 
-class Side(NamedTuple):
-    """An airport's arrivals, or its departures. `key` orders them by carrier, then by time.
+class Movements(NamedTuple):
+    """An airport's arrivals, or its departures, as one array for each field.
 
-    `other` is the far airport, `block` the minutes flown, and `whole` marks a day covered in full.
+    Attributes:
+        key: Sorts the flights by carrier, then by time: see `CARRIER_SPAN`.
+        far_end: The index of the airport at the other end of the flight.
+        block: The block time in minutes.
+        whole: Whether the flight is on a day that the data covers in full.
     """
 
     key: Ints
-    other: Numbers
+    far_end: Numbers
     block: Numbers
     whole: Flags
 
-    def in_order(self) -> "Side":
+    def in_order(self) -> "Movements":
         order = np.argsort(self.key)
-        return Side(self.key[order], self.other[order], self.block[order], self.whole[order])
+        return Movements(self.key[order], self.far_end[order], self.block[order], self.whole[order])
 
 
 @dataclass(frozen=True)
-class Board:
-    """All that a worker needs to count one airport's connections.
+class AirportSchedule:
+    """Everything that a worker needs to count one airport's connections.
 
-    Carriers and airports are numbers. `coordinates` has each airport's latitude and longitude.
+    Carriers and airports are integer indices. `coordinates` has shape (airports, 2): latitude and
+    longitude.
     """
 
     airport: int
-    arrivals: Side
-    departures: Side
+    arrivals: Movements
+    departures: Movements
     coordinates: Floats
 
 
-def connect(rules: ConnectionRules, board: Board) -> tuple[Columns, Columns]:
-    """The airport's totals by carrier and by market. Only `connections` by carrier has all days."""
-    arrivals, departures = board.arrivals.in_order(), board.departures.in_order()
+def connect(rules: ConnectionRules, schedule: AirportSchedule) -> tuple[Columns, Columns]:
+    """The airport's totals by carrier, and by market (a pair of origin and destination).
+
+    `connections` by carrier is over all days. All other counts are over the fully covered days.
+    """
+    arrivals, departures = schedule.arrivals.in_order(), schedule.departures.in_order()
     (origins, origin), (destinations, destination) = map(
-        _numbered, (arrivals.other, departures.other)
+        _factorize, (arrivals.far_end, departures.far_end)
     )
-    here, before, after = (board.coordinates[at].T for at in (board.airport, origins, destinations))
+    here, before, after = (
+        schedule.coordinates[at].T for at in (schedule.airport, origins, destinations)
+    )
     direct = great_circle_km(*before[:, :, None], *after)
-    flown = great_circle_km(*before, *here)[:, None] + great_circle_km(*after, *here)
-    allowed = (flown <= rules.max_detour * direct) & (origins[:, None] != destinations)
-    each, offered, quality = _visit_pairs(
+    via_here = great_circle_km(*before, *here)[:, None] + great_circle_km(*after, *here)
+    allowed = (via_here <= rules.max_detour * direct) & (origins[:, None] != destinations)
+    per_arrival, per_market, quality = _count_pairs(
         np.stack([arrivals.key, origin, arrivals.block, arrivals.whole], axis=1),
         np.stack([departures.key, destination, departures.block], axis=1),
         (int(rules.min_connect), int(rules.max_connect)),
         allowed,
         np.stack(QualityScale.of(direct), axis=2),
     )
-    names, carrier = _numbered((arrivals.key + CARRIER_SPAN // 2) // CARRIER_SPAN)
-    spokes = np.zeros((len(names), len(origins)), np.bool_)
+    carrier_ids, carrier = _factorize((arrivals.key + CARRIER_SPAN // 2) // CARRIER_SPAN)
+    spokes = np.zeros((len(carrier_ids), len(origins)), np.bool_)
     spokes[carrier, origin] = True
     carriers: Columns = {
-        "airport": np.full(len(names), board.airport),
-        "carrier": names,
-        "connections": np.bincount(carrier, each),
-        "whole_connections": np.bincount(carrier, each * arrivals.whole),
+        "airport": np.full(len(carrier_ids), schedule.airport),
+        "carrier": carrier_ids,
+        "connections": np.bincount(carrier, per_arrival),
+        "whole_connections": np.bincount(carrier, per_arrival * arrivals.whole),
         "arrivals": np.bincount(carrier, arrivals.whole),
         "spokes": spokes.sum(axis=1),
     }
-    served = np.nonzero(offered)
+    served = np.nonzero(per_market)
     markets: Columns = {
-        "airport": np.full(len(served[0]), board.airport),
+        "airport": np.full(len(served[0]), schedule.airport),
         "origin": origins[served[0]],
         "destination": destinations[served[1]],
-        "connections": offered[served],
+        "connections": per_market[served],
         "quality": quality[served],
     }
     return carriers, markets
 
 
-def _numbered(values: Numbers | Ints) -> tuple[Ints, Ints]:
-    """The distinct small numbers, and each value's place among them, without a sort."""
-    there = np.bincount(values) > 0
-    return np.flatnonzero(there), (np.cumsum(there) - 1)[values]
+def _factorize(values: Numbers | Ints) -> tuple[Ints, Ints]:
+    """Like `np.unique(values, return_inverse=True)`, but in linear time, for small integers."""
+    present = np.bincount(values) > 0
+    return np.flatnonzero(present), (np.cumsum(present) - 1)[values]
 
 
 @jit
-def _visit_pairs(
+def _count_pairs(
     arrivals: Ints,
     departures: Ints,
     wait: tuple[int, int],
     allowed: Flags,
     scale: Floats,
 ) -> tuple[Ints, Ints, Floats]:
-    """Each arrival's connections, and each market's connections and their summed quality.
+    """Count connections by arrival and by market, and sum their quality by market.
 
-    A flight is a row of the fields of `Side`. Markets are origins by destinations.
+    Args:
+        arrivals: Rows of (key, origin, block minutes, whole), sorted by key.
+        departures: Rows of (key, destination, block minutes), sorted by key.
+        wait: The minimum and maximum connecting time, in minutes.
+        allowed: Shape (origins, destinations): whether the detour is acceptable.
+        scale: Shape (origins, destinations, 3): the fields of `QualityScale`.
     """
-    each = np.zeros(len(arrivals), np.int64)
-    offered, quality = np.zeros(allowed.shape, np.int64), np.zeros(allowed.shape)
+    per_arrival = np.zeros(len(arrivals), np.int64)
+    per_market, quality = np.zeros(allowed.shape, np.int64), np.zeros(allowed.shape)
     first = 0
     for n in range(len(arrivals)):
         lands, origin = arrivals[n, 0], arrivals[n, 1]
         while first < len(departures) and departures[first, 0] < lands + wait[0]:
             first += 1
         for m in range(first, len(departures)):
-            waited, to = departures[m, 0] - lands, departures[m, 1]
+            waited, destination = departures[m, 0] - lands, departures[m, 1]
             if waited > wait[1]:
                 break
-            each[n] += allowed[origin, to]
-            if allowed[origin, to] and arrivals[n, 3]:
-                perceived = arrivals[n, 2] + departures[m, 2] + scale[origin, to, 1] * waited
-                lost = (perceived - scale[origin, to, 0]) / scale[origin, to, 2]
-                offered[origin, to] += 1
-                quality[origin, to] += min(max(1 - lost, 0.0), 1.0)
-    return each, offered, quality
+            per_arrival[n] += allowed[origin, destination]
+            if allowed[origin, destination] and arrivals[n, 3]:
+                perceived = (
+                    arrivals[n, 2] + departures[m, 2] + scale[origin, destination, 1] * waited
+                )
+                quality_lost = (perceived - scale[origin, destination, 0]) / scale[
+                    origin, destination, 2
+                ]
+                per_market[origin, destination] += 1
+                quality[origin, destination] += min(max(1 - quality_lost, 0.0), 1.0)
+    return per_arrival, per_market, quality

@@ -1,4 +1,4 @@
-"""Connections at every airport of a network, each airport counted on its own."""
+"""Count the connections at every airport of a network, as one parallel task for each airport."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from aerostrata.cluster.compiled import in_threads
-from aerostrata.network.hubs.connections import CARRIER_SPAN, Board, Side, connect
+from aerostrata.network.hubs.connections import CARRIER_SPAN, AirportSchedule, Movements, connect
 from aerostrata.network.hubs.legs import Legs
 from aerostrata.network.hubs.quality import nonstop_minutes
 from aerostrata.network.hubs.rules import ConnectionRules
@@ -34,14 +34,14 @@ _MARKETS = pl.Schema(
 
 @dataclass(frozen=True, repr=False)
 class Connectivity:
-    """Rates are for the mean whole day.
+    """Connections by carrier and by market. Daily rates are means over the fully covered days.
 
     Attributes:
         carriers: For each `airport` and `carrier` with timed arrivals and departures there:
-            `connections` in the whole period; `connections_a_day`, `arrivals_a_day`; and
-            `spokes`, the airports that those come from.
-        markets: For each `airport`, and `origin` and `destination` that it connects:
-            `connections_a_day`, and `connectivity`, the same weighted by quality.
+            `connections` in the whole period, `connections_a_day`, `arrivals_a_day`, and `spokes`,
+            the number of airports that its arrivals come from.
+        markets: For each `airport`, and each `origin` and `destination` that it connects:
+            `connections_a_day`, and `connectivity`, which is the same weighted by quality.
     """
 
     carriers: pl.DataFrame
@@ -52,10 +52,10 @@ def connectivity(
     legs: Legs, rules: ConnectionRules | None = None, *, scheduler: str | None = None
 ) -> Connectivity:
     """Count the feasible one-stop connections, on threads or on a Dask scheduler."""
-    found = map_items(
-        partial(connect, rules or ConnectionRules()), _boards(legs), scheduler=scheduler
+    results = map_items(
+        partial(connect, rules or ConnectionRules()), _schedules(legs), scheduler=scheduler
     )
-    if not found:
+    if not results:
         return Connectivity(pl.DataFrame(schema=_CARRIERS), pl.DataFrame(schema=_MARKETS))
     codes, names = legs.places["code"], legs.carriers
 
@@ -64,7 +64,7 @@ def connectivity(
 
     carriers, markets = (
         pl.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
-        for parts in zip(*found, strict=True)
+        for parts in zip(*results, strict=True)
     )
     return Connectivity(
         carriers.select(
@@ -83,30 +83,37 @@ def connectivity(
     )
 
 
-def _boards(legs: Legs) -> Iterator[Board]:
+def _schedules(legs: Legs) -> Iterator[AirportSchedule]:
     coordinates = legs.places.select("lat", "lon").to_numpy()
     table = legs.table.filter("connects").with_columns(
         pl.col("carrier", "origin", "destination").to_physical().cast(pl.Int32),
         block=pl.col("lands") - pl.col("leaves"),
     )
     if table["block"].has_nulls():
-        # An airport's own log does not time the far end.
+        # One airport's log has no times at the far end, so estimate block times from distance.
         ends = (coordinates[table[end].to_numpy()].T for end in ("origin", "destination"))
-        usual = pl.Series(nonstop_minutes(great_circle_km(*np.concatenate(list(ends)))))
-        table = table.with_columns(pl.col("block").fill_null(usual.fill_nan(0).cast(pl.Int32)))
+        estimated = pl.Series(nonstop_minutes(great_circle_km(*np.concatenate(list(ends)))))
+        table = table.with_columns(pl.col("block").fill_null(estimated.fill_nan(0).cast(pl.Int32)))
     ends_timed = [("destination", "origin", "lands"), ("origin", "destination", "leaves")]
-    arrivals, departures = in_threads(lambda columns: _sides(table, *columns), ends_timed)
+    arrivals, departures = in_threads(
+        lambda columns: _movements_by_airport(table, *columns), ends_timed
+    )
     for airport in sorted(arrivals.keys() & departures.keys()):
-        yield Board(airport, arrivals[airport], departures[airport], coordinates)
+        yield AirportSchedule(airport, arrivals[airport], departures[airport], coordinates)
 
 
-def _sides(table: pl.DataFrame, here: str, other: str, minute: str) -> dict[int, Side]:
-    """Each airport's flights at one end, as slices of one sorted table."""
+def _movements_by_airport(
+    table: pl.DataFrame, end_column: str, far_column: str, minute: str
+) -> dict[int, Movements]:
+    """Each airport's arrivals, or its departures, as slices of one table sorted by airport."""
     table = table.drop_nulls(minute)
     key = table["carrier"].to_numpy() * np.int64(CARRIER_SPAN) + table[minute].to_numpy()
-    airport = table[here].to_numpy()
-    # NumPy sorts 16-bit numbers in one pass.
+    airport = table[end_column].to_numpy()
+    # NumPy's stable sort of integers of up to 16 bits is a radix sort, in linear time.
     order = np.argsort(airport.astype(np.min_scalar_type(airport.max(initial=0))), kind="stable")
-    columns = [key[order], *(table[name].to_numpy()[order] for name in (other, "block", "whole"))]
+    columns = [
+        key[order],
+        *(table[name].to_numpy()[order] for name in (far_column, "block", "whole")),
+    ]
     edges = pairwise([0, *np.bincount(airport).cumsum()])
-    return {n: Side(*(c[a:b] for c in columns)) for n, (a, b) in enumerate(edges) if b > a}
+    return {n: Movements(*(c[a:b] for c in columns)) for n, (a, b) in enumerate(edges) if b > a}

@@ -1,4 +1,4 @@
-"""Whether an airport is one where passengers connect, or one where they start and end."""
+"""An airport's function: connecting (a hub) or local (mainly origin and destination traffic)."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -15,47 +15,51 @@ _CONNECTIONS, _ARRIVALS = pl.col("connections_a_day"), pl.col("arrivals_a_day")
 
 @dataclass(frozen=True)
 class HubRule:
-    """A hub has at least these connections for each arrival, and this many spokes."""
+    """The thresholds for a hub: its minimum connections per arrival, and number of spokes."""
 
     per_arrival: float
     spokes: int
 
     @classmethod
     def of(cls, legs: Legs) -> Self:
-        """Both rise with a small network's size, and then stop.
+        """The thresholds for this data. They grow with the network's size, up to 4.5 and 12.
 
-        Below 4.5 are airports whose connections arise from sheer size, such as Orlando. Below 12
-        spokes are resorts between a carrier's hubs, such as Aspen.
+        The cap of 4.5 connections per arrival excludes airports whose connections come from size
+        alone, such as Orlando. That of 12 spokes excludes resorts served from a few hubs, such as
+        Aspen.
         """
         airports = len(legs.airports)
         per_arrival, spokes = legs.a_day**0.5 / 4, airports * 2 // 3
-        # One airport's log names few airports, however large the network around it is.
+        # Only for a real network: one airport's log names few airports, however large its network.
         if len(legs.in_part) < airports / 2:
             per_arrival, spokes = min(per_arrival, airports / 12), airports // 4
         return cls(min(max(round(per_arrival, 1), 1.0), 4.5), min(spokes, 12))
 
-    def holds(self, per_arrival: pl.Expr, spokes: pl.Expr) -> pl.Expr:
+    def is_met(self, per_arrival: pl.Expr, spokes: pl.Expr) -> pl.Expr:
         return (per_arrival >= self.per_arrival) & (spokes >= self.spokes)
 
 
 def carrier_functions(carriers: pl.DataFrame, rule: HubRule) -> pl.DataFrame:
     """`Connectivity.carriers`, with each row's `per_arrival` and `function`."""
     per_arrival = _per_arrival(_CONNECTIONS, _ARRIVALS)
-    function = _function(rule.holds(per_arrival, pl.col("spokes")))
+    function = _function(rule.is_met(per_arrival, pl.col("spokes")))
     return carriers.with_columns(per_arrival=per_arrival, function=function)
 
 
 def airport_functions(legs: Legs, carriers: pl.DataFrame | None = None) -> pl.DataFrame:
     """Airport, function, connections, connections_a_day, per_arrival and main_carrier.
 
-    An airport is connecting if it meets the rule as a whole, or if most of its arrivals are those
-    of carriers that do. One that is seen in part, or in a thin sample, has no function.
-    `carriers` saves counting again.
+    An airport is connecting if it meets the `HubRule` as a whole, or if most of its arrivals are on
+    carriers that meet it there. The function is null for an airport that is seen in part, and for
+    all
+    airports in a sparse sample. Pass `Connectivity.carriers` if it has been computed already.
     """
     rule = HubRule.of(legs)
     carriers = connectivity(legs).carriers if carriers is None else carriers
     per_arrival = _per_arrival(_CONNECTIONS.sum(), _ARRIVALS.sum())
-    mostly = _ARRIVALS.filter(pl.col("function") == CONNECTING).sum() > _ARRIVALS.sum() / 2
+    mostly_on_hub_carriers = (
+        _ARRIVALS.filter(pl.col("function") == CONNECTING).sum() > _ARRIVALS.sum() / 2
+    )
     counted = (
         carrier_functions(carriers, rule)
         .group_by("airport")
@@ -64,17 +68,17 @@ def airport_functions(legs: Legs, carriers: pl.DataFrame | None = None) -> pl.Da
             _CONNECTIONS.sum().round(9),
             per_arrival=per_arrival,
             main_carrier=pl.col("carrier").filter(pl.col("connections") > 0).first(),
-            connects=rule.holds(per_arrival, pl.max("spokes")) | mostly,
+            connects=rule.is_met(per_arrival, pl.max("spokes")) | mostly_on_hub_carriers,
         )
     )
-    judged = ~pl.col("seen_in_part") & (not legs.is_thin)
+    can_be_judged = ~pl.col("seen_in_part") & (not legs.is_thin)
     return (
         legs.places.select("seen_in_part", airport="code")
         .filter(pl.col("airport").is_in(legs.airports.implode()))
         .join(counted, on="airport", how="left")
         .select(
             "airport",
-            pl.when(judged).then(_function(pl.col("connects"))).alias("function"),
+            pl.when(can_be_judged).then(_function(pl.col("connects"))).alias("function"),
             pl.col("connections", "connections_a_day", "per_arrival").fill_null(0),
             "main_carrier",
         )
@@ -83,7 +87,7 @@ def airport_functions(legs: Legs, carriers: pl.DataFrame | None = None) -> pl.Da
 
 
 def _per_arrival(connections: pl.Expr, arrivals: pl.Expr) -> pl.Expr:
-    # Rounded, so that an airport that just meets the rule does so whatever the order of the sums.
+    # Rounded, so that an airport exactly at the threshold meets it whatever the order of the sums.
     return (connections / arrivals).fill_nan(0).round(9)
 
 

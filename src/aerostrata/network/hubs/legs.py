@@ -1,4 +1,4 @@
-"""The planned passenger flights that connections are made of."""
+"""The flight legs from which connections are built: passenger flights at their planned times."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,20 +15,22 @@ from aerostrata.traffic.selection import SERVICE
 
 ANY_CARRIER = "All"
 _PLANNED = ("scheduled_departure", "scheduled_arrival")
-_THIN = 14  # days between a route's flights, on average, past which there is no timetable
+# If the average route is flown less often than this, the data is a sample and not a timetable.
+_MAX_DAYS_BETWEEN_FLIGHTS = 14
 _ACTUAL = ("actual_departure", "takeoff", "actual_arrival", "landing")
 
 
 @dataclass(frozen=True, repr=False)
 class Legs:
-    """Flights between two airports, cancelled ones too: they were on sale.
+    """Nonstop flights between two airports. Cancelled ones are included, since they were on sale.
 
     Attributes:
         table: `carrier`, `origin` and `destination` as Enums; `leaves` and `lands`, in minutes
-            since 1970 UTC, of which one may be null; `whole`, for a day covered in full; and
-            `connects`, which is false where a traffic restriction bars connections.
-        places: The place of each airport, in the order of the Enum, and if it is `seen_in_part`.
-        days: How many days are whole.
+            since 1970 (UTC), of which one may be null; `whole`, which is true on a day that the
+            data covers in full; and `connects`, which is false where a traffic restriction bars
+            connections.
+        places: The reference data of each airport, in the order of the Enum, and `seen_in_part`.
+        days: The number of fully covered days.
     """
 
     table: pl.DataFrame
@@ -46,7 +48,7 @@ class Legs:
         """Origin, destination and `nonstops_a_day` of every route that has a leg."""
         origin, destination = (pl.col(end).to_physical().cast(pl.Int64) for end in ENDS)
         codes = self.places["code"]
-        # One integer groups several times as fast as two columns.
+        # Grouping by one integer is several times faster than by two columns.
         flights = self.table.group_by(route=origin * len(codes) + destination).agg(pl.sum("whole"))
         return pl.DataFrame(
             {
@@ -63,19 +65,19 @@ class Legs:
 
     @property
     def a_day(self) -> float:
-        """The flights on the mean whole day."""
+        """The mean number of flights on a fully covered day."""
         return float(self.table["whole"].sum()) / self.days
 
     @property
     def in_part(self) -> pl.Series:
-        """The airports with a leg that the data sees only as the far end of others' flights."""
+        """The airports that are seen in part: only as the far end of other airports' flights."""
         codes = self.places.filter("seen_in_part")["code"]
         return codes.filter(codes.is_in(self.airports.implode()))
 
     @property
     def is_thin(self) -> bool:
-        """Whether the flights are too few for their routes to be a timetable, as in a sample."""
-        return self.a_day * _THIN < self.routes.height
+        """Whether there are too few flights for each route to be a timetable, as in a sample."""
+        return self.a_day * _MAX_DAYS_BETWEEN_FLIGHTS < self.routes.height
 
     def filter(self, keep: pl.Expr) -> Self:
         return replace(self, table=self.table.filter(keep))
@@ -86,7 +88,7 @@ class Legs:
         return replace(self, table=table)
 
     def grouped(self, groups: Mapping[str, str]) -> Self:
-        """With each of these carriers under its group's name, so that their flights connect."""
+        """A copy with each carrier renamed to its group, so that a group's flights connect."""
         if not groups:
             return self
         carrier = self.table["carrier"]
@@ -96,23 +98,26 @@ class Legs:
 
 
 def planned_legs(traffic: Traffic) -> Legs | None:
-    """None unless both arrivals and departures are timed. Actual times stand in for no plan."""
+    """The traffic's legs, or None unless some airport has times for arrivals and departures.
+
+    Actual times are used only if the data has no planned times.
+    """
     if not traffic.has_flights:
         return None
-    full = traffic.airports().filter(~pl.col("seen_in_part"))["airport"]
-    details = map(traffic.detail, full)
-    if not any(held.arrivals and held.departures and held.minutes == 1 for held in details):
+    fully_covered = traffic.airports().filter(~pl.col("seen_in_part"))["airport"]
+    details = map(traffic.detail, fully_covered)
+    if not any(detail.arrivals and detail.departures and detail.minutes == 1 for detail in details):
         return None
     notes = []
-    flights = _timed(traffic, _PLANNED)
+    flights = _with_times(traffic, _PLANNED)
     if not flights["leaves"].count() or not flights["lands"].count():
-        flights = _timed(traffic, _ACTUAL)
+        flights = _with_times(traffic, _ACTUAL)
         notes.append("The data lacks planned times, so these connections are those of actual ones.")
     elif "cancelled" in traffic.audit.dropped:
         notes.append("Connections are those of the planned times, so cancelled flights count too.")
     if not flights["leaves"].count() or not flights["lands"].count():
         return None
-    # A choice of services that the user made stands.
+    # If the user chose the services, all of those are kept.
     public = (SERVICE == "passenger") | ("service" in traffic.options)
     timed = pl.coalesce("leaves", "lands").is_not_null() & (
         pl.col("origin") != pl.col("destination")
@@ -126,8 +131,10 @@ def planned_legs(traffic: Traffic) -> Legs | None:
     flights = _with_carriers(flights.filter(public & timed), notes)
     if flights.is_empty():
         return None
-    if barred := flights["connects"].not_().sum():
-        notes.append(f"Traffic restrictions bar connections with {counted(int(barred), 'flight')}.")
+    if restricted := flights["connects"].not_().sum():
+        notes.append(
+            f"Traffic restrictions bar connections with {counted(int(restricted), 'flight')}."
+        )
     dates = traffic.dates if len(traffic.dates) else flights["date"].unique()
     table = flights.select(
         "carrier",
@@ -138,12 +145,16 @@ def planned_legs(traffic: Traffic) -> Legs | None:
         whole=pl.col("date").is_in(dates.implode()),
     )
     places = traffic.places.lookup(_categories(table["origin"]))
-    places = places.with_columns(seen_in_part=~pl.col("code").is_in(full.implode()))
+    places = places.with_columns(seen_in_part=~pl.col("code").is_in(fully_covered.implode()))
     return Legs(table, places, len(dates), tuple(notes))
 
 
-def _timed(traffic: Traffic, times: tuple[str, ...]) -> pl.DataFrame:
-    """`times` are those of leaving, then as many of landing, the best first."""
+def _with_times(traffic: Traffic, times: tuple[str, ...]) -> pl.DataFrame:
+    """The flights, with `leaves` and `lands` in minutes since 1970 (UTC).
+
+    The first half of `times` names departure columns, and the second half arrival columns. In each
+    half, the first value that is not null is used.
+    """
     flights = traffic.flights(
         columns=["carrier", "service", "connects", *ENDS, "date", *times], enums=True
     )
@@ -155,12 +166,12 @@ def _timed(traffic: Traffic, times: tuple[str, ...]) -> pl.DataFrame:
 
 
 def _with_carriers(flights: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
-    unnamed = flights["carrier"].null_count()
-    if unnamed == flights.height:
+    without_carrier = flights["carrier"].null_count()
+    if without_carrier == flights.height:
         notes.append("The data names no carriers, so any flight connects with any other.")
         return flights.with_columns(carrier=pl.lit(ANY_CARRIER, pl.Enum([ANY_CARRIER])))
-    if unnamed:
-        notes.append(f"Left out: {counted(unnamed, 'flight')} with no carrier.")
+    if without_carrier:
+        notes.append(f"Left out: {counted(without_carrier, 'flight')} with no carrier.")
     return flights.drop_nulls("carrier")
 
 

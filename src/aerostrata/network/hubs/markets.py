@@ -1,26 +1,29 @@
-"""The markets that one hub serves, and the other hubs that compete for them."""
+"""The origin-destination markets that one hub serves, and the hubs that compete for them."""
 
 import polars as pl
 
 _MARKET = ("origin", "destination")
-_NAMED = 3
+_COMPETITORS_NAMED = 3
 _CONNECTIVITY = pl.col("connectivity")
 
 
 def is_seen(in_part: pl.Series) -> pl.Expr:
-    """Whether the data would show a market's other flights: it needs one end seen in full."""
+    """Whether the data covers all of a market's flights, which it does if it covers either end."""
     return ~pl.all_horizontal(pl.col(*_MARKET).is_in(in_part.implode()))
 
 
 def hub_markets(
     markets: pl.DataFrame, nonstops: pl.DataFrame, hub: str, in_part: pl.Series
 ) -> pl.DataFrame:
-    """The hub's markets, the best served first, from `Connectivity.markets`."""
+    """The hub's rows of `Connectivity.markets`, best served first, with its market shares."""
     rivals = (
-        _rivals(markets, hub)
+        _competing_connections(markets, hub)
         .sort("connectivity", "airport", descending=[True, False])
         .group_by(_MARKET)
-        .agg(theirs=_CONNECTIVITY.sum(), competitors=pl.col("airport").head(_NAMED).str.join(", "))
+        .agg(
+            theirs=_CONNECTIVITY.sum(),
+            competitors=pl.col("airport").head(_COMPETITORS_NAMED).str.join(", "),
+        )
     )
     share = _CONNECTIVITY / (_CONNECTIVITY + pl.col("theirs").fill_null(0))
     return (
@@ -38,10 +41,13 @@ def hub_markets(
 
 
 def hub_competitors(markets: pl.DataFrame, hub: str) -> pl.DataFrame:
-    """The other airports that serve the hub's markets, by how much of it they contest."""
+    """The other airports that serve the hub's markets.
+
+    `overlap` is the share of the hub's connectivity that lies in markets which they serve too.
+    """
     own = markets.filter(_CONNECTIVITY > 0, airport=hub).select(*_MARKET, own="connectivity")
     return (
-        _rivals(markets, hub)
+        _competing_connections(markets, hub)
         .join(own, on=_MARKET)
         .group_by(competitor="airport")
         .agg(
@@ -54,7 +60,7 @@ def hub_competitors(markets: pl.DataFrame, hub: str) -> pl.DataFrame:
     )
 
 
-def _rivals(markets: pl.DataFrame, hub: str) -> pl.DataFrame:
-    """A connection of no quality competes with nobody."""
+def _competing_connections(markets: pl.DataFrame, hub: str) -> pl.DataFrame:
+    """Other airports' rows for the hub's markets. Connections of quality 0 do not compete."""
     others = markets.filter(pl.col("airport") != hub, _CONNECTIVITY > 0)
     return others.join(markets.filter(airport=hub), on=_MARKET, how="semi")

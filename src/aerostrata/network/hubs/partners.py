@@ -14,7 +14,7 @@ Partners: TypeAlias = Mapping[str, str] | str | PathLike[str] | pl.DataFrame
 
 
 def groups_of(partners: Partners, traffic: Traffic) -> dict[str, str]:
-    """Each listed carrier's group. A group may be named after one of its carriers."""
+    """Map each listed carrier to its group. A group may be named after one of its carriers."""
     pairs = partners.items() if isinstance(partners, Mapping) else _rows(read_table(partners))
     groups: dict[str, str] = {}
     for pair in pairs:
@@ -29,7 +29,7 @@ def groups_of(partners: Partners, traffic: Traffic) -> dict[str, str]:
 
 
 def _own_code(name: str, traffic: Traffic) -> str:
-    """A list of partners may name alliances, and carriers that this data does not have."""
+    """The data's code for a carrier. An alliance, or a carrier not in the data, keeps its name."""
     try:
         return traffic.carrier_code(name)
     except InputError:

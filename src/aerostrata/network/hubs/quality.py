@@ -1,9 +1,9 @@
-"""A connection's quality, from 1 for as quick as a nonstop down to 0, after SEO's NetScan.
+"""The quality of a connection, after SEO's NetScan: 1 if as quick as a nonstop, falling to 0.
 
-    perceived = flying + (3 - 0.075 nonstop) waiting
-    quality   = 1 - (perceived - nonstop) / (5 ln(nonstop + 0.5))
+    perceived = flying + (3 - 0.075 x nonstop) x waiting
+    quality   = 1 - (perceived - nonstop) / (5 x ln(nonstop + 0.5))
 
-Those times are in hours. The arrays here are in minutes.
+The formulas are in hours. The arrays in this module are in minutes.
 """
 
 from typing import NamedTuple, Self
@@ -14,13 +14,18 @@ from aerostrata.core.arrays import Floats
 
 
 def nonstop_minutes(km: Floats) -> Floats:
-    """From gate to gate: 40 minutes on the ground and in the climb, then 880 km/h."""
+    """A nonstop's estimated block time: 40 minutes for taxi, climb and descent, plus 880 km/h."""
     return 40 + 0.068 * km
 
 
 class QualityScale(NamedTuple):
-    """For each market: a nonstop's minutes, what a minute's wait feels like, and the extra
-    perceived minutes at which quality reaches 0."""
+    """The terms of the quality formula that depend only on a market's distance.
+
+    Attributes:
+        nonstop: The block time of a nonstop flight, in minutes.
+        penalty: The perceived minutes for each minute of waiting.
+        tolerance: The perceived minutes beyond a nonstop at which quality reaches 0.
+    """
 
     nonstop: Floats
     penalty: Floats

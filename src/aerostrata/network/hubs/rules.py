@@ -1,20 +1,21 @@
-"""What makes two flights a connection."""
+"""The rules by which an arrival and a departure count as a connection."""
 
 from dataclasses import dataclass
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 
-_LONGEST_WAIT = 24 * 60
+_MAX_CONNECTING_MINUTES = 24 * 60
 
 
 @dataclass(frozen=True)
 class ConnectionRules:
-    """An arrival connects with a departure of its own carrier that does not go back to its origin.
+    """An arrival connects with a departure of the same carrier, unless that returns to its origin.
 
     Attributes:
-        min_connect, max_connect: The minutes on the ground, both included.
-        max_detour: The longest path, as a multiple of the great circle between its ends.
+        min_connect, max_connect: The range of connecting times in minutes, both ends included.
+        max_detour: The longest distance flown, as a multiple of the great-circle distance from
+            origin to destination.
     """
 
     min_connect: int = 40
@@ -22,16 +23,17 @@ class ConnectionRules:
     max_detour: float = 1.5
 
     def __post_init__(self) -> None:
-        if not 0 <= self.min_connect <= self.max_connect <= _LONGEST_WAIT:
+        if not 0 <= self.min_connect <= self.max_connect <= _MAX_CONNECTING_MINUTES:
             raise InputError(
-                f"A wait of {self.min_connect} to {self.max_connect} minutes cannot hold.",
+                f"Connecting times of {self.min_connect} to {self.max_connect} minutes are not "
+                "a valid range.",
                 f"Give {setting('min_connect')} and {setting('max_connect')} in rising order, "
-                f"from 0 to {_LONGEST_WAIT:,}.",
+                f"from 0 to {_MAX_CONNECTING_MINUTES:,}.",
                 setting="max_connect",
             )
         if not 1 <= self.max_detour <= 1000:
             raise InputError(
-                f"A detour of {self.max_detour} cannot hold.",
+                f"A detour factor of {self.max_detour} is out of range.",
                 f"Give {setting('max_detour')} from 1 to 1,000: 1.5 allows a path half as long "
                 "again as the great circle.",
                 setting="max_detour",

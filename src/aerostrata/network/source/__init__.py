@@ -1,1 +1,1 @@
-"""From traffic, or a NetworkX graph, to the network that is analysed."""
+"""Building the network to analyse from `Traffic` or from a NetworkX graph."""

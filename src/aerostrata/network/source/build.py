@@ -1,4 +1,4 @@
-"""A `Network` from a table of routes or from a graph, within the limits of size."""
+"""Build a `Network` from a table of routes or from a NetworkX graph, and check its size."""
 
 from dataclasses import replace
 from typing import Any
@@ -13,23 +13,23 @@ from aerostrata.network.source.network import PLACE, WEIGHTS, Network
 from aerostrata.reference.airports import Places
 
 # The work grows with airports x routes. The world's scheduled network has about 4,000 x 30,000.
-MOST_AIRPORTS, MOST_ROUTES = 50_000, 500_000
+MAX_AIRPORTS, MAX_ROUTES = 50_000, 500_000
 
 
 def place_table(places: Places, codes: pl.Series) -> pl.DataFrame:
-    """`airport`, `PLACE` and `metro` of each code."""
+    """The reference data of each airport code: `airport`, the `PLACE` columns and `metro`."""
     found = places.lookup(codes).rename({"code": "airport", "name": "airport_name"})
     return found.select("airport", *PLACE, "metro")
 
 
 def network_of_graph(graph: Any, options: dict[str, Any]) -> Network:
-    own = graph_places(graph)
-    places = place_table(Places(), own["airport"]).update(own, on="airport")
+    node_attributes = graph_places(graph)
+    places = place_table(Places(), node_attributes["airport"]).update(node_attributes, on="airport")
     routes = graph_routes(graph)
     network = network_of_routes(routes, places, options)
     if options["country"] or options["min_flights"] or options["metro"]:
         return network
-    # A whole graph keeps the nodes that have no edge.
+    # If no option narrows the graph, its isolated nodes are kept.
     _check_size(places.height, network.routes.height)
     return replace(network, airports=places.drop("metro").sort("airport"))
 
@@ -37,6 +37,7 @@ def network_of_graph(graph: Any, options: dict[str, Any]) -> Network:
 def network_of_routes(
     routes: pl.DataFrame, places: pl.DataFrame, options: dict[str, Any]
 ) -> Network:
+    """Apply the options country, metro and min_flights, in that order, to directed routes."""
     notes: list[str] = []
     merged: dict[str, str] = {}
     if options["country"]:
@@ -45,7 +46,7 @@ def network_of_routes(
         routes, places, merged = slices.merge_cities(routes, places, notes)
     pairs = slices.undirected(routes, notes)
     if pairs.is_empty():
-        raise InputError("No route links two airports.", "Give more data, or a wider slice.")
+        raise InputError("No route links two airports.", "Give more data, or filter it less.")
     if options["min_flights"]:
         pairs = slices.flown_at_least(pairs, options["min_flights"], notes)
     airports = slices.linked(pairs).to_frame().join(places, "airport").sort("airport")
@@ -55,10 +56,10 @@ def network_of_routes(
 
 
 def _check_size(airports: int, routes: int) -> None:
-    if airports > MOST_AIRPORTS or routes > MOST_ROUTES:
+    if airports > MAX_AIRPORTS or routes > MAX_ROUTES:
         raise InputError(
             f"The network has {airports:,} airports and {routes:,} routes; the limits are "
-            f"{MOST_AIRPORTS:,} and {MOST_ROUTES:,}, since every journey between them is traced.",
+            f"{MAX_AIRPORTS:,} and {MAX_ROUTES:,}, since all shortest paths are computed.",
             f"Narrow it with {setting('country')}, {setting('carrier')} or "
             f"{setting('min_flights')}.",
             setting="min_flights",

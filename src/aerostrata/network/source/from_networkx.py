@@ -15,29 +15,31 @@ from aerostrata.network.source.network import ENDS, PLACE, WEIGHTS
 if TYPE_CHECKING:
     import networkx as nx
 
-_DEGREES = {"lat": 90, "lon": 180}
+_MAX_DEGREES = {"lat": 90, "lon": 180}
 
 
 def graph_routes(graph: nx.Graph[Any]) -> pl.DataFrame:
-    """One row an edge. `weight`, NetworkX's usual name, is flights where no weight is named."""
+    """A row for each edge. If no edge has one of `WEIGHTS`, its `weight` is read as flights."""
     edges = list(graph.edges(data=True))
-    named = any(weight in data for *_, data in edges for weight in WEIGHTS)
-    keys = WEIGHTS if named else ("weight", *WEIGHTS[1:])
+    has_named_weights = any(weight in data for *_, data in edges for weight in WEIGHTS)
+    keys = WEIGHTS if has_named_weights else ("weight", *WEIGHTS[1:])
     rows = [(str(a), str(b), *(_weight(a, b, data, key) for key in keys)) for a, b, data in edges]
     schema = {**dict.fromkeys(ENDS, pl.String()), **dict.fromkeys(WEIGHTS, pl.Float64())}
     return pl.DataFrame(rows, schema=schema, orient="row")
 
 
 def graph_places(graph: nx.Graph[Any]) -> pl.DataFrame:
-    """One row a node: `airport`, and those of `PLACE` that it has as attributes."""
+    """A row for each node: `airport`, and the `PLACE` columns from its attributes, or null."""
     for code, count in Counter(map(str, graph)).most_common(1):
         if count > 1:
             raise InputError(f"{count} nodes are all written {code!r}.", "Give each its own code.")
     rows = [
-        (str(node), *(_place(node, key, data.get(key)) for key in PLACE))
+        (str(node), *(_place_attribute(node, key, data.get(key)) for key in PLACE))
         for node, data in graph.nodes(data=True)
     ]
-    schema = {key: pl.Float64() if key in _DEGREES else pl.String() for key in ("airport", *PLACE)}
+    schema = {
+        key: pl.Float64() if key in _MAX_DEGREES else pl.String() for key in ("airport", *PLACE)
+    }
     return pl.DataFrame(rows, schema=schema, orient="row")
 
 
@@ -50,11 +52,11 @@ def _weight(a: Any, b: Any, data: dict[str, Any], key: str) -> float | None:
     )
 
 
-def _place(node: Any, key: str, value: Any) -> float | str | None:
+def _place_attribute(node: Any, key: str, value: Any) -> float | str | None:
     if value is None or (isinstance(value, Real) and math.isnan(value)):
         return None
-    if key not in _DEGREES:
+    if key not in _MAX_DEGREES:
         return str(value)
-    if isinstance(value, Real) and abs(float(value)) <= _DEGREES[key]:
+    if isinstance(value, Real) and abs(float(value)) <= _MAX_DEGREES[key]:
         return float(value)
     raise InputError(f"Node {node} has {key} {value!r}.", "Give it in degrees, or remove it.")

@@ -1,4 +1,4 @@
-"""The one network that every analysis works on."""
+"""The undirected network of airports and routes that every network analysis works on."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,30 +13,30 @@ from aerostrata.network.graph.structure import components
 ENDS = ("origin", "destination")
 WEIGHTS = ("flights", "seats", "passengers")
 PLACE = ("airport_name", "city", "country", "lat", "lon")
-# A few blank cells should not cost a network its weight.
-MOST_BLANK = 0.1
+# A weight is still usable if it is missing on up to this share of the routes.
+MAX_MISSING_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """Airports and the undirected routes between them. Both are sorted, whatever the input was.
+    """Airports and the undirected routes between them, both sorted by code.
 
     Attributes:
-        airports: `airport`, then `PLACE`. A row's number is its node in `graph`.
-        routes: `origin` < `destination`, then `WEIGHTS` summed over both directions. A row's
-            number is its edge in `graph`.
+        airports: `airport`, then the `PLACE` columns. A row's index is its node in `graph`.
+        routes: `origin` < `destination`, then the `WEIGHTS` columns, summed over both directions. A
+            row's index is its edge in `graph`.
         all_ones: The weights that are 1 on every route, and so only mark that it exists.
-        merged: The city's code for each airport that was merged into one.
-        one_sided: The airports of which the data lacks some routes, such as the far ends of one
-            country's flights.
-        notes: What was left out or merged on the way.
+        merged: The city's code for each airport that was merged into a city.
+        partly_covered: The airports that are "seen in part": the data has only some of their
+            routes, as it does for the foreign airports in one country's flights.
+        notes: Sentences on what was left out or merged while the network was built.
     """
 
     airports: pl.DataFrame
     routes: pl.DataFrame
     all_ones: frozenset[str] = frozenset()
     merged: dict[str, str] = field(default_factory=dict)
-    one_sided: frozenset[str] = frozenset()
+    partly_covered: frozenset[str] = frozenset()
     notes: tuple[str, ...] = ()
 
     @cached_property
@@ -47,7 +47,7 @@ class Network:
 
     @cached_property
     def volume(self) -> Floats:
-        """Each airport's flights, or its routes without them: what settles a tie in numbers."""
+        """Each airport's flights, or else its degree. It breaks ties between equal components."""
         flights = self.traffic("flights") if self.has("flights") else np.ones(self.routes.height)
         return self.graph.sum_at_nodes(flights)
 
@@ -58,22 +58,25 @@ class Network:
 
     @cached_property
     def seen_in_part(self) -> Mask:
-        return self.airports["airport"].is_in(list(self.one_sided)).to_numpy()
+        return self.airports["airport"].is_in(list(self.partly_covered)).to_numpy()
 
     def has(self, weight: str) -> bool:
         return is_usable(self.routes[weight])
 
     def traffic(self, weight: str) -> Floats:
-        """Each route's weight, with 0 for a blank."""
+        """Each route's flights, seats or passengers, with 0 where the value is missing."""
         return self.routes[weight].cast(pl.Float64).fill_null(0).to_numpy()
 
     def at_airports(self, weight: str, routes: Mask | bool = True) -> pl.Series:
-        """Each airport's traffic in and out, on these routes. All null without that weight."""
+        """Each airport's traffic, in and out, on the marked routes.
+
+        Null if the data lacks `weight`.
+        """
         sums = self.graph.sum_at_nodes(self.traffic(weight) * routes)
-        known = pl.Series(weight, sums).cast(self.routes[weight].dtype)
-        return known if self.has(weight) else known.clear(len(known))
+        totals = pl.Series(weight, sums).cast(self.routes[weight].dtype)
+        return totals if self.has(weight) else totals.clear(len(totals))
 
 
 def is_usable(weights: pl.Series) -> bool:
-    """Whether nearly every route has this weight, and some route has more than none."""
-    return weights.null_count() <= MOST_BLANK * len(weights) and weights.sum() > 0
+    """Whether nearly every route has a value for this weight, and not all values are 0."""
+    return weights.null_count() <= MAX_MISSING_SHARE * len(weights) and weights.sum() > 0

@@ -1,4 +1,4 @@
-"""What a reader must be told of the data behind a network."""
+"""Notes for the user on the limits of the data behind a network."""
 
 from collections.abc import Iterable
 
@@ -10,12 +10,16 @@ from aerostrata.traffic import Audit, Traffic
 
 
 def network_audit(audit: Audit, airports: pl.DataFrame) -> Audit:
-    """No movement is counted by the hour, and each analysis names its own far ends."""
+    """The audit, with only the notes that concern this network's airports.
+
+    Notes on movement times do not affect a network, and each analysis writes its own note on the
+    airports that are seen in part.
+    """
     return audit.without("movement times", "far ends").about(airports["airport"])
 
 
 def widened_dates(traffic: Traffic) -> list[str]:
-    """A list of monthly totals cannot be cut inside a month."""
+    """A note if the data covers more than the dates requested, as monthly totals must."""
     dates, asked = traffic.dates, traffic.options
     if dates.is_empty():
         return []
@@ -26,7 +30,7 @@ def widened_dates(traffic: Traffic) -> list[str]:
 
 
 def sized_in_part(networks: Iterable[Network]) -> list[str]:
-    """A note on the airports whose size is only that of the flights that the data has."""
+    """A note on the airports whose size is understated, because the data lacks some flights."""
     airports = pl.concat(
         each.airports.select("airport", volume=each.volume).filter(each.seen_in_part)
         for each in networks

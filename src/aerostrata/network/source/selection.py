@@ -1,4 +1,4 @@
-"""The network that a source and a slice of it stand for."""
+"""Select the network to analyse: filter the source by dates, carriers, services and country."""
 
 from __future__ import annotations
 
@@ -22,12 +22,15 @@ from aerostrata.reference.airports import Places
 from aerostrata.traffic import Audit, Traffic, read
 from aerostrata.traffic.selection import SERVICE
 
-_NOT_OF_A_GRAPH = "A graph has no dates, carriers or services to choose from.", "Pass the flights."
+_GRAPH_HAS_NO_FLIGHTS = (
+    "A graph has no dates, carriers or services to choose from.",
+    "Pass the flights.",
+)
 
 
 @dataclass(frozen=True, eq=False)
 class SelectedNetwork:
-    """A network, the traffic that it came from (None for a graph), and the slice as plain data."""
+    """A network, the traffic that it came from (None for a graph), and the filters applied."""
 
     network: Network
     traffic: Traffic | None
@@ -44,14 +47,14 @@ class SelectedNetwork:
 
     @property
     def days(self) -> int | None:
-        """The number of days that the routes' traffic is the sum of."""
+        """The number of days over which the routes' traffic is summed, or None without dates."""
         return self.traffic.days if self.traffic else None
 
     @property
     def required_traffic(self) -> Traffic:
-        """The traffic, for questions that a graph cannot answer."""
+        """The traffic. Raises `InputError` if the network came from a graph."""
         if self.traffic is None:
-            raise InputError(*_NOT_OF_A_GRAPH)
+            raise InputError(*_GRAPH_HAS_NO_FLIGHTS)
         return self.traffic
 
     @property
@@ -71,7 +74,7 @@ class SelectedNetwork:
         return Provenance(analysis, options | self.options, seed, self.audit)
 
     def between(self, first: date, last: date) -> Self | None:
-        """The same slice on the whole days of this period, or None if it has no route then."""
+        """The network on the fully covered days of this period, or None if it has no route then."""
         traffic = self.required_traffic.between(first, last)
         routes = _routes(traffic, self.options, whole_days=True)
         try:
@@ -81,11 +84,14 @@ class SelectedNetwork:
         except InputError:
             return None
         whole = self.network
-        network = replace(network, all_ones=whole.all_ones, one_sided=whole.one_sided)
+        network = replace(network, all_ones=whole.all_ones, partly_covered=whole.partly_covered)
         return replace(self, network=network, traffic=traffic)
 
     def of_carriers(self, carriers: Sequence[str] | None) -> SelectedNetwork:
-        """The same slice of these airlines' flights on whole days, or with None of all."""
+        """The network of these airlines' flights, on fully covered days.
+
+        None leaves it as it is.
+        """
         if carriers is None:
             return self
         options = self.options
@@ -99,7 +105,7 @@ class SelectedNetwork:
         return select_network(self.required_traffic, chosen, whole_days=True)
 
     def routes_by_carrier(self) -> pl.DataFrame:
-        """The network's routes, with a row for each `carrier` that flies one, each way."""
+        """The network's routes, with a row for each `carrier` and direction that is flown."""
         ends = pl.col(*ENDS).replace(self.network.merged)
         routes = _routes(self.required_traffic, self.options, "carrier", whole_days=True)
         flown = _of_service(routes, self.options).drop_nulls("carrier")
@@ -109,7 +115,7 @@ class SelectedNetwork:
         return pairs.join(self.network.routes, ENDS, "semi")
 
     def code_of(self, text: str) -> str | None:
-        """The network's own code for an IATA, ICAO or city code in any letter case."""
+        """The network's code for an IATA, ICAO or city code in any letter case, or None."""
         codes, merged = self.network.airports["airport"].to_list(), self.network.merged
         if text in codes:
             return text
@@ -118,7 +124,7 @@ class SelectedNetwork:
         return next((code for code in named if code in codes), None)
 
     def find(self, text: str) -> str:
-        """`code_of` an airport that must be in the network."""
+        """Like `code_of`, but raise `InputError` if the airport is not in the network."""
         if code := self.code_of(text):
             return code
         largest = self.network.airports["airport"].gather(
@@ -141,11 +147,11 @@ def select_network(
     out the days that the data has only in part, as a daily mean must.
     """
     options, dates = checked_slice(chosen, space), (chosen.get("start"), chosen.get("end"))
-    # Whoever holds a graph has imported NetworkX, and nobody else should wait for it.
+    # NetworkX is slow to import, and if `source` is a graph it has been imported already.
     networkx = sys.modules.get("networkx")
     if networkx and isinstance(source, networkx.Graph):
         if options["carrier"] or options["service"] or any(dates):
-            raise InputError(*_NOT_OF_A_GRAPH)
+            raise InputError(*_GRAPH_HAS_NO_FLIGHTS)
         return SelectedNetwork(network_of_graph(source, options), None, options)
     traffic = (source if isinstance(source, Traffic) else read(source)).between(*dates)
     if options["carrier"] or options["service"]:
@@ -160,17 +166,17 @@ def select_network(
         )
     places = place_table(traffic.places, slices.linked(routes))
     notes = widened_dates(traffic)
-    passengers = "service" not in traffic.options and slices.has_other_services(routes)
-    if passengers:
+    default_to_passengers = "service" not in traffic.options and slices.has_other_services(routes)
+    if default_to_passengers:
         options["service"] = ["passenger"]
         routes = slices.passenger_services(routes, places, options["country"], notes)
     network = network_of_routes(routes, places, options)
     in_part = (network.merged.get(code, code) for code in traffic.seen_in_part(places["airport"]))
     network = replace(
         network,
-        # One flight on each route is a true count where single flights were read.
+        # Where single flights were read, one flight on every route is a real count.
         all_ones=frozenset() if traffic.has_flights else network.all_ones,
-        one_sided=frozenset(in_part),
+        partly_covered=frozenset(in_part),
         notes=(*notes, *network.notes),
     )
     return SelectedNetwork(network, traffic, options | traffic.options, places)
@@ -179,7 +185,7 @@ def select_network(
 def _routes(
     traffic: Traffic, options: dict[str, Any], *by: Literal["carrier"], whole_days: bool
 ) -> pl.DataFrame:
-    """A row for each route and `service`, which is null where the data does not tell."""
+    """A row for each route and `service`. The service is null if the data does not give it."""
     asked = {"space": options["space"], "whole_days": whole_days and bool(traffic.days)}
     if traffic.services:
         return traffic.routes(by=["service", *by], **asked)

@@ -1,4 +1,4 @@
-"""The size of each route and airport, which the default tiers rank by."""
+"""The sizes of routes and airports, by which the default method ranks airports."""
 
 from collections.abc import Sequence
 
@@ -12,23 +12,26 @@ from aerostrata.network.source.network import Network
 
 LINKS = "links"
 FROM_LINKS = "Sizes are estimated from links alone, not from counts of traffic."
-# Barrat et al. (2004) found 1/2 on scheduled routes. A steeper law keeps air taxis' many thin
-# routes from passing for traffic; 3/4 was chosen against the FAA's hub classes.
+# Without traffic data, a route's traffic is estimated as (degree x degree) ** LINK_EXPONENT.
+# Barrat et al. (2004) found 1/2 on scheduled routes. A higher exponent keeps air taxis' many thin
+# routes from being taken for heavy traffic; 3/4 was chosen to match the FAA's hub classes.
 LINK_EXPONENT = 0.75
 # Flights come before seats, so that the same flights rank alike in a layout that omits seats.
 _PREFERRED = ("passengers", "flights", "seats")
 
 
 def choose_weight(networks: Sequence[Network], asked: str | None) -> str:
-    """The weight asked for, or the first of passengers, flights and seats that all networks have.
+    """The weight requested, or the first of passengers, flights and seats that all networks have.
 
-    With none of them, or only counts of 1, it is links alone.
+    If they have none, or only counts that are all 1, it is "links": the unweighted graph.
     """
-    held = [w for w in _PREFERRED if all(network.has(w) for network in networks)]
+    available = [w for w in _PREFERRED if all(network.has(w) for network in networks)]
     if asked is None:
-        counted = (w for w in held if not any(w in network.all_ones for network in networks))
-        return next(counted, LINKS)
-    if asked.lower() not in (choices := (*held, LINKS)):
+        informative = (
+            w for w in available if not any(w in network.all_ones for network in networks)
+        )
+        return next(informative, LINKS)
+    if asked.lower() not in (choices := (*available, LINKS)):
         raise InputError(
             f"{setting('weight', asked)} cannot be used: too few routes have it.",
             f"Choose from: {', '.join(choices)}.",
@@ -41,8 +44,8 @@ def choose_weight(networks: Sequence[Network], asked: str | None) -> str:
 def route_sizes(network: Network, weight: str, degrees: Floats | None = None) -> Floats:
     """Each route's traffic.
 
-    From links alone it is estimated as a power of the product of its ends' degrees. `degrees`
-    replace the network's own.
+    If `weight` is "links", it is estimated from the degrees of the route's ends. `degrees`, if
+    given, are used in place of the network's own.
     """
     if weight != LINKS:
         return network.traffic(weight)
@@ -53,7 +56,7 @@ def route_sizes(network: Network, weight: str, degrees: Floats | None = None) ->
 
 
 def counted_traffic(network: Network, weight: str) -> Floats:
-    """Each route's traffic, with no estimate: on links alone, each route counts once."""
+    """Each route's traffic without any estimate: if `weight` is "links", each route counts as 1."""
     return np.ones(network.routes.height) if weight == LINKS else network.traffic(weight)
 
 
@@ -62,6 +65,6 @@ def counted_things(weight: str) -> str:
     return "routes" if weight == LINKS else weight
 
 
-def airport_sizes(network: Network, of_routes: Floats) -> Floats:
+def airport_sizes(network: Network, sizes_of_routes: Floats) -> Floats:
     """Each airport's traffic, in and out."""
-    return with_true_ties(network.graph.sum_at_nodes(of_routes))
+    return with_true_ties(network.graph.sum_at_nodes(sizes_of_routes))

@@ -1,6 +1,7 @@
-"""From directed routes to one network: its services, country, cities and fewest flights.
+"""The steps from directed routes to one undirected network.
 
-Each step takes routes and places, and adds to `notes` whatever it leaves out.
+They filter by service, country and number of flights, and merge the airports of a city. Each step
+appends a sentence to `notes` about whatever it leaves out.
 """
 
 from collections.abc import Sequence
@@ -20,7 +21,7 @@ def linked(routes: pl.DataFrame) -> pl.Series:
 
 
 def has_other_services(routes: pl.DataFrame) -> bool:
-    """Whether there are passenger services, and others beside them."""
+    """Whether the routes have both passenger services and other services."""
     return (routes.select(SERVICE).to_series() == "passenger").n_unique() > 1
 
 
@@ -34,12 +35,13 @@ def passenger_services(
         flights = others.group_by("service").agg(pl.sum("flights")).sort("service")
         kinds = {"cargo": "cargo flight", "other": "charter or other flight"}
         left_out = [counted(round(n), kinds[kind]) for kind, n in flights.rows() if n]
-        gone = len(linked(within)) - len(linked(kept))
+        dropped = len(linked(within)) - len(linked(kept))
+        what = listed(left_out) or "cargo and charters"
+        if dropped:
+            what += f", with {counted(dropped, 'airport')} that had no other"
         notes.append(
-            "This is the network of scheduled passenger services. Left out: "
-            f"{listed(left_out) or 'cargo and charters'}"
-            + (f", with {counted(gone, 'airport')} that had no other" if gone else "")
-            + f". {setting('service', 'passenger,cargo,other')} keeps them."
+            f"This is the network of scheduled passenger services. Left out: {what}. "
+            f"{setting('service', 'passenger,cargo,other')} keeps them."
         )
     return routes.filter(SERVICE == "passenger")
 
@@ -50,27 +52,27 @@ def inside(
     """The routes with both ends in these countries."""
     wanted, known = [country.upper() for country in countries], places["country"].drop_nulls()
     if missing := [country for country in wanted if country not in known]:
-        held = known.value_counts().sort("count", "country", descending=[True, False])["country"]
-        way_out = (
-            f"Give a two-letter ISO code; the data has {some(held.to_list(), 12)}."
-            if len(held)
+        present = known.value_counts().sort("count", "country", descending=[True, False])["country"]
+        remedy = (
+            f"Give a two-letter ISO code; the data has {some(present.to_list(), 12)}."
+            if len(present)
             else f"None could be placed: give their countries with {setting('airports')}."
         )
         raise InputError(
             f"No airport is in the country {', '.join(missing)}.",
-            way_out,
+            remedy,
             setting="country",
-            choices=held.to_list(),
+            choices=present.to_list(),
         )
     within = places.filter(pl.col("country").is_in(wanted))["airport"]
     unplaced = places.filter(pl.col("country").is_null())["airport"]
-    possible = linked(_between(routes, pl.concat([within, unplaced]))).cast(pl.String)
-    if doubtful := possible.filter(possible.is_in(unplaced.implode())).to_list():
+    possible = linked(_with_both_ends_in(routes, pl.concat([within, unplaced]))).cast(pl.String)
+    if unknown_country := possible.filter(possible.is_in(unplaced.implode())).to_list():
         notes.append(
             f"Left out of {', '.join(wanted)} because their country is unknown: "
-            f"{', '.join(doubtful)}. Place them with {setting('airports')}."
+            f"{', '.join(unknown_country)}. Place them with {setting('airports')}."
         )
-    if (kept := _between(routes, within)).is_empty():
+    if (kept := _with_both_ends_in(routes, within)).is_empty():
         raise InputError(
             f"No route links two airports inside {', '.join(wanted)}.",
             "Give more data, or more countries.",
@@ -82,9 +84,10 @@ def inside(
 def merge_cities(
     routes: pl.DataFrame, places: pl.DataFrame, notes: list[str]
 ) -> tuple[pl.DataFrame, pl.DataFrame, dict[str, str]]:
-    """Give each city's airports its code and their mean position. Also returns who was merged.
+    """Merge each city's airports into one node, with the city's code and their mean position.
 
-    A city keeps its code when only one of its airports is present, so that networks compare.
+    Returns the routes, the places, and the city's code for each merged airport. A city's code is
+    used even if only one of its airports is present, so that different networks can be compared.
     """
     places = places.filter(pl.col("airport").is_in(linked(routes).implode()))
     merged = dict(places["airport", "metro"].drop_nulls().rows())
@@ -96,10 +99,10 @@ def merge_cities(
         .then(pl.col("airport").sort().str.join(" + "))
         .otherwise(pl.col("airport_name").first()),
     )
-    several = places.filter(city.is_duplicated()).select(city)["code"]
-    names = several.unique().sort().to_list()
+    shared_cities = places.filter(city.is_duplicated()).select(city)["code"]
+    names = shared_cities.unique().sort().to_list()
     notes.append(
-        f"Merged {len(several):,} airports into their cities: {some(names)}."
+        f"Merged {len(shared_cities):,} airports into their cities: {some(names)}."
         if names
         else f"No two airports are known to share a city. Name cities with {setting('airports')}."
     )
@@ -108,14 +111,14 @@ def merge_cities(
 
 
 def undirected(routes: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
-    """One sorted row for each linked pair."""
+    """One row for each linked pair, sorted, with the weights of both directions summed."""
     loop = pl.col("origin") == pl.col("destination")
     if loops := linked(routes.filter(loop)).to_list():
         notes.append(f"A loop back to the same place is no route, and was left out: {some(loops)}.")
     pairs = routes.filter(~loop).with_columns(
         origin=pl.min_horizontal(*ENDS), destination=pl.max_horizontal(*ENDS)
     )
-    # Only a sum of fractions depends on its order.
+    # Floats are sorted first, so that their sum does not depend on the row order.
     terms = (pl.col(w).sort() if routes[w].dtype.is_float() else pl.col(w) for w in WEIGHTS)
     totals = (pl.when(term.count() > 0).then(term.sum()) for term in terms)
     pairs = pairs.group_by(ENDS).agg(totals).sort(ENDS)
@@ -128,29 +131,30 @@ def undirected(routes: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
     return pairs
 
 
-def flown_at_least(routes: pl.DataFrame, least: float, notes: list[str]) -> pl.DataFrame:
-    """The routes with this many flights, in both directions together."""
+def flown_at_least(routes: pl.DataFrame, min_flights: float, notes: list[str]) -> pl.DataFrame:
+    """The routes with at least this many flights, in both directions together."""
     if not is_usable(routes["flights"]):
         raise InputError(
             f"{setting('min_flights')} needs the flights on each route, and this data lacks them.",
             "Leave it out.",
             setting="min_flights",
         )
-    if least > (most := routes.select(pl.max("flights")).item()):
+    if min_flights > (max_flights := routes.select(pl.max("flights")).item()):
         raise InputError(
-            f"No route has that many flights: the busiest has {most:,}.",
+            f"No route has that many flights: the busiest has {max_flights:,}.",
             f"Lower {setting('min_flights')}.",
             setting="min_flights",
         )
-    kept = routes.filter(pl.col("flights") >= max(least, 0))
+    kept = routes.filter(pl.col("flights") >= max(min_flights, 0))
     if kept.height < routes.height:
-        gone = sorted(set(linked(routes)) - set(linked(kept)))
-        notes.append(
-            f"Routes left out for having under {least:,} flights: {routes.height - kept.height:,}."
-            + (f" Airports that had no other: {some(gone)}." if gone else "")
-        )
+        dropped = sorted(set(linked(routes)) - set(linked(kept)))
+        count = routes.height - kept.height
+        note = f"Routes left out for having under {min_flights:,} flights: {count:,}."
+        if dropped:
+            note += f" Airports that had no other: {some(dropped)}."
+        notes.append(note)
     return kept
 
 
-def _between(routes: pl.DataFrame, airports: pl.Series) -> pl.DataFrame:
+def _with_both_ends_in(routes: pl.DataFrame, airports: pl.Series) -> pl.DataFrame:
     return routes.filter(pl.all_horizontal(pl.col(*ENDS).is_in(airports.implode())))

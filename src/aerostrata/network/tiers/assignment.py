@@ -1,4 +1,4 @@
-"""What either method of making tiers hands back."""
+"""The output that both tier methods share, and the choice of K by mean silhouette."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +12,11 @@ from aerostrata.core.arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """Tiers from 1. `medoids` are rows in tier order; `cost` is the summed distance."""
+    """A partition into K tiers, numbered from 1.
+
+    From k-medoids it also has `medoids`, their row indices in tier order, and `cost`, the sum of
+    distances to them.
+    """
 
     tiers: Ints
     medoids: Ints | None = None
@@ -25,7 +29,7 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False)
 class ChoiceOfK:
-    """The candidate with the best mean silhouette, and the tables of all tried, as in `Tiers`."""
+    """The best candidate, and the tables `Tiers.candidates` and `Tiers.partitions`."""
 
     best: Candidate
     candidates: pl.DataFrame
@@ -34,12 +38,12 @@ class ChoiceOfK:
 
 @dataclass(frozen=True, eq=False)
 class TierAssignment:
-    """The tiers of the airports that a method can place.
+    """The tiers of the airports that a method can rank.
 
     Attributes:
         airports: `airport`, `tier`, `next_tier`, `margin` and `reason`.
         tiers: `tier`, and the method's own columns.
-        names: The names of so many tiers.
+        names: A function from the number of tiers to their names.
     """
 
     choice: ChoiceOfK
@@ -48,8 +52,8 @@ class TierAssignment:
     names: Callable[[int], list[str]]
 
 
-def choose(codes: pl.Series, points: Floats, tried: list[Candidate]) -> ChoiceOfK:
-    """Score each candidate on `points`. The smaller K takes a tie."""
+def choose_by_silhouette(codes: pl.Series, points: Floats, tried: list[Candidate]) -> ChoiceOfK:
+    """Choose the candidate of highest mean silhouette on `points`. The smaller K wins a tie."""
     tried = sorted(
         {candidate.k: candidate for candidate in tried}.values(), key=lambda candidate: candidate.k
     )
@@ -57,17 +61,24 @@ def choose(codes: pl.Series, points: Floats, tried: list[Candidate]) -> ChoiceOf
     best = tried[int(scores.mean(axis=1).argmax())]
     candidates = pl.DataFrame(
         [
-            (t.k, row.mean() if t.k > 1 else None, t.cost, t is best)
-            for t, row in zip(tried, scores, strict=True)
+            (
+                candidate.k,
+                row.mean() if candidate.k > 1 else None,
+                candidate.cost,
+                candidate is best,
+            )
+            for candidate, row in zip(tried, scores, strict=True)
         ],
         {"k": int, "silhouette": float, "cost": float, "chosen": bool},
         orient="row",
     )
-    partitions = pl.concat(_rows(codes, t, row) for t, row in zip(tried, scores, strict=True))
+    partitions = pl.concat(
+        _partition_rows(codes, candidate, row) for candidate, row in zip(tried, scores, strict=True)
+    )
     return ChoiceOfK(best, candidates, partitions)
 
 
-def _rows(codes: pl.Series, candidate: Candidate, scores: Floats) -> pl.DataFrame:
+def _partition_rows(codes: pl.Series, candidate: Candidate, scores: Floats) -> pl.DataFrame:
     return pl.select(
         k=pl.lit(candidate.k, pl.Int64),
         airport=codes,

@@ -1,4 +1,4 @@
-"""The default tiers, with each airport's reason and margin."""
+"""The default method: tiers by airport size, with a reason and a margin for each airport."""
 
 import numpy as np
 import polars as pl
@@ -6,26 +6,27 @@ import polars as pl
 from aerostrata.core.arrays import Floats, Ints
 from aerostrata.core.words import amount, counted
 from aerostrata.network.source.sizes import LINKS
-from aerostrata.network.tiers.assignment import Candidate, TierAssignment, choose
+from aerostrata.network.tiers.assignment import Candidate, TierAssignment, choose_by_silhouette
 from aerostrata.network.tiers.names import size_names
 from aerostrata.network.tiers.thresholds import tier_thresholds, tiers_of
 
 
 def rank_by_size(airports: pl.DataFrame, ks: list[int], weight: str) -> TierAssignment:
-    """Cut the largest component into tiers by `size`. Among several K, the silhouette picks.
+    """Divide the largest component into tiers by `size`. The silhouette chooses among several K.
 
-    An airport seen in part may be linked in ways that the data lacks, so it too goes by its size.
+    An airport that is seen in part is ranked by its size even outside that component, because it
+    may be connected by routes that the data lacks.
     """
     main = airports.filter(component=1)
     sizes = main["size"].to_numpy()
     tried = [Candidate(tiers_of(sizes, tier_thresholds(sizes, k))) for k in ks]
-    choice = choose(main["airport"], np.sqrt(sizes), tried)
+    choice = choose_by_silhouette(main["airport"], np.sqrt(sizes), tried)
     thresholds = tier_thresholds(sizes, choice.best.k)
 
-    placed = airports.filter((pl.col("component") == 1) | pl.col("seen_in_part"))
-    sizes = placed["size"].to_numpy()
+    ranked = airports.filter((pl.col("component") == 1) | pl.col("seen_in_part"))
+    sizes = ranked["size"].to_numpy()
     tiers = tiers_of(sizes, thresholds)
-    table = placed.hstack(_margins(sizes, tiers, thresholds)).with_columns(
+    table = ranked.hstack(_margins(sizes, tiers, thresholds)).with_columns(
         tier=tiers, place=pl.col("size").rank("min", descending=True)
     )
     reasons = [_reason(row, weight, len(sizes)) for row in table.iter_rows(named=True)]
@@ -38,14 +39,17 @@ def rank_by_size(airports: pl.DataFrame, ks: list[int], weight: str) -> TierAssi
 
 
 def _margins(sizes: Floats, tiers: Ints, thresholds: Floats) -> pl.DataFrame:
-    """The nearer boundary by ratio, and the change in size that reaches it."""
+    """`next_tier`, across the nearer threshold, and `margin`, the relative change to reach it."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        rise = np.concatenate([[np.inf], thresholds])[tiers - 1] / sizes
-        fall = np.where(tiers < len(thresholds), sizes / thresholds[tiers - 1], np.inf)
-        margin = np.where(rise < fall, rise - 1, 1 - 1 / fall)
-    nearest = {"next_tier": np.where(rise < fall, tiers - 1, tiers + 1), "margin": margin}
-    in_reach = pl.Series(np.isfinite(np.minimum(rise, fall)))
-    return pl.DataFrame(nearest).select(pl.when(in_reach).then(pl.all()))
+        ratio_to_rise = np.concatenate([[np.inf], thresholds])[tiers - 1] / sizes
+        ratio_to_fall = np.where(tiers < len(thresholds), sizes / thresholds[tiers - 1], np.inf)
+        margin = np.where(ratio_to_rise < ratio_to_fall, ratio_to_rise - 1, 1 - 1 / ratio_to_fall)
+    nearest = {
+        "next_tier": np.where(ratio_to_rise < ratio_to_fall, tiers - 1, tiers + 1),
+        "margin": margin,
+    }
+    has_next_tier = pl.Series(np.isfinite(np.minimum(ratio_to_rise, ratio_to_fall)))
+    return pl.DataFrame(nearest).select(pl.when(has_next_tier).then(pl.all()))
 
 
 def _reason(row: dict[str, float], weight: str, count: int) -> str:

@@ -48,30 +48,34 @@ def export(airports: pl.DataFrame, routes: pl.DataFrame, weight: str | None, for
 
 
 def to_networkx(airports: pl.DataFrame, routes: pl.DataFrame, weight: str | None) -> nx.Graph[str]:
-    """Unknown values are left off. `weight` repeats the weight that made the tiers, if any did."""
+    """The graph, without null attributes. The tiers' weight is also stored as `weight` on edges."""
     import networkx as nx
 
     if weight in routes.columns:
         routes = routes.with_columns(weight=pl.col(str(weight)))
     graph: nx.Graph[str] = nx.Graph()
-    graph.add_nodes_from((row.pop("airport"), row) for row in _known(airports))
-    graph.add_edges_from((row.pop("origin"), row.pop("destination"), row) for row in _known(routes))
+    graph.add_nodes_from((row.pop("airport"), row) for row in _rows_without_nulls(airports))
+    graph.add_edges_from(
+        (row.pop("origin"), row.pop("destination"), row) for row in _rows_without_nulls(routes)
+    )
     return graph
 
 
-def _known(table: pl.DataFrame) -> list[dict[str, Any]]:
+def _rows_without_nulls(table: pl.DataFrame) -> list[dict[str, Any]]:
     return [{k: v for k, v in row.items() if v is not None} for row in table.iter_rows(named=True)]
 
 
 def _geojson(airports: pl.DataFrame, routes: pl.DataFrame) -> str:
-    """Airports as points and routes as lines. What has no place is kept, with no geometry."""
-    at = {code: [x, y] for code, x, y in airports["airport", "lon", "lat"].drop_nulls().rows()}
+    """Airports as points and routes as lines. Those without coordinates have a null geometry."""
+    positions = {
+        code: [x, y] for code, x, y in airports["airport", "lon", "lat"].drop_nulls().rows()
+    }
     features = []
     for row in airports.iter_rows(named=True):
-        point = at.get(row["airport"])
+        point = positions.get(row["airport"])
         features.append(_feature(row, {"type": "Point", "coordinates": point} if point else None))
     for row in routes.iter_rows(named=True):
-        a, b = at.get(row["origin"]), at.get(row["destination"])
+        a, b = positions.get(row["origin"]), positions.get(row["destination"])
         features.append(_feature(row, _line(a, b) if a and b else None))
     return json.dumps({"type": "FeatureCollection", "features": features}, ensure_ascii=False)
 
@@ -81,7 +85,7 @@ def _feature(properties: dict[str, Any], geometry: dict[str, Any] | None) -> dic
 
 
 def _line(a: list[float], b: list[float]) -> dict[str, Any]:
-    """The short way round, cut in two at the date line as RFC 7946 asks."""
+    """A line the short way round the globe, split at the antimeridian as RFC 7946 requires."""
     if not 180 < abs(a[0] - b[0]) < 360:
         return {"type": "LineString", "coordinates": [a, b]}
     edge = math.copysign(180, a[0])

@@ -1,4 +1,4 @@
-"""The paper's three curves through the degree distribution, each by least squares on P(k)."""
+"""Least-squares fits of a Gaussian, a power law and a cubic to the degree distribution P(k)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ import polars as pl
 
 from aerostrata.core.arrays import Floats
 
-FEWEST_DEGREES = 5
+MIN_DISTINCT_DEGREES = 5
 CURVE_POINTS = 200
-# Shares are small numbers, so SciPy's test of the gradient would stop the search early.
+# The shares are small numbers, so SciPy's default gradient tolerance would stop too early.
 _TOLERANCES: dict[str, Any] = {"gtol": 1e-14, "ftol": 1e-10}
 
 _Curve = Callable[[Floats], Floats]
@@ -26,16 +26,16 @@ class DegreeFits:
 
 
 def fit_degrees(distribution: pl.DataFrame) -> DegreeFits:
-    """Fit the shares of the degrees that occur. Too few of them, or equal shares, give no fits."""
+    """Fit each curve to the degrees that occur. There are no fits to too few, or equal, shares."""
     k, share = distribution.filter(pl.col("degree") > 0)["degree", "share"].to_numpy().T
     fitters = {"Gaussian": _gaussian, "power law": _power_law, "polynomial": _cubic}
     models, curves = [], []
-    if len(k) >= FEWEST_DEGREES and np.ptp(share) > 0:
-        drawn = np.unique(np.geomspace(k[0], k[-1], CURVE_POINTS).round())
+    if len(k) >= MIN_DISTINCT_DEGREES and np.ptp(share) > 0:
+        plotted = np.unique(np.geomspace(k[0], k[-1], CURVE_POINTS).round())
         for model, fit in fitters.items():
             formula, curve = fit(k, share)
             models.append((model, formula, 1 - np.mean((curve(k) - share) ** 2) / share.var()))
-            curves += [(model, int(x), y) for x, y in zip(drawn, curve(drawn), strict=True)]
+            curves += [(model, int(x), y) for x, y in zip(plotted, curve(plotted), strict=True)]
     return DegreeFits(
         pl.DataFrame(models, {"model": str, "formula": str, "r_squared": float}, orient="row"),
         pl.DataFrame(curves, {"model": str, "degree": int, "share": float}, orient="row"),
@@ -43,21 +43,21 @@ def fit_degrees(distribution: pl.DataFrame) -> DegreeFits:
 
 
 def _gaussian(k: Floats, share: Floats) -> tuple[str, _Curve]:
-    """On a falling distribution the best centre runs off to minus infinity, so it is bounded."""
+    """The centre is bounded, because on a decreasing distribution it tends to minus infinity."""
     from scipy.optimize import least_squares
 
-    def bell(p: Floats, x: Floats) -> Floats:
+    def gaussian(p: Floats, x: Floats) -> Floats:
         return np.asarray(np.exp(p[0] - ((x - p[1]) / p[2]) ** 2))
 
     def residuals(p: Floats) -> Floats:
-        return bell(p, k) - share
+        return gaussian(p, k) - share
 
     bounds = ([-np.inf, -k[-1], 0.1], [np.inf, 2 * k[-1], 10 * k[-1]])
     starts = [[np.log(share.max()), k[share.argmax()], w] for w in np.geomspace(1, k[-1], 3)]
     tried = [least_squares(residuals, start, bounds=bounds, **_TOLERANCES) for start in starts]
     best = min(tried, key=lambda fit: fit.cost).x
     formula = f"exp({best[0]:.4g} - ((k {_signed(-best[1])}) / {best[2]:.4g})^2)"
-    return formula, lambda x: bell(best, x)
+    return formula, lambda x: gaussian(best, x)
 
 
 def _power_law(k: Floats, share: Floats) -> tuple[str, _Curve]:
@@ -67,8 +67,10 @@ def _power_law(k: Floats, share: Floats) -> tuple[str, _Curve]:
         return np.asarray(np.exp(p[0] + p[1] * np.log(k)) - share)
 
     start = np.polynomial.polynomial.polyfit(np.log(k), np.log(share), 1).astype(float)
-    level, power = least_squares(residuals, start, **_TOLERANCES).x
-    return f"{np.exp(level):.4g} k^{power:.4g}", lambda x: np.exp(level + power * np.log(x))
+    log_factor, power = least_squares(residuals, start, **_TOLERANCES).x
+    return f"{np.exp(log_factor):.4g} k^{power:.4g}", lambda x: np.exp(
+        log_factor + power * np.log(x)
+    )
 
 
 def _cubic(k: Floats, share: Floats) -> tuple[str, _Curve]:

@@ -1,4 +1,4 @@
-"""What tiers are called: by size, or in the paper's words."""
+"""The names of tiers: by size for the default method, and by role for the paper's."""
 
 _BY_SIZE = {
     1: ["Single tier"],

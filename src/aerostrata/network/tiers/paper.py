@@ -1,4 +1,4 @@
-"""Tiers as He, Zhao, Luo and Zhang (2021) make them: k-medoids on five indicators."""
+"""The method of He, Zhao, Luo and Zhang (2021): k-medoids on five network indicators."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,7 +13,7 @@ from aerostrata.core.arrays import Floats, Ints
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import as_list, setting
 from aerostrata.network.graph.indicators import CLUSTERED
-from aerostrata.network.tiers.assignment import Candidate, TierAssignment, choose
+from aerostrata.network.tiers.assignment import Candidate, TierAssignment, choose_by_silhouette
 from aerostrata.network.tiers.names import paper_names
 from aerostrata.network.tiers.thresholds import MOST_TIERS
 
@@ -21,7 +21,7 @@ SPLIT_INTO_LEVELS = ("degree", "mean_path", "clustering", "betweenness", "core_r
 
 
 def check_levels(levels: str | Iterable[int]) -> list[int]:
-    """One number of levels for each of `SPLIT_INTO_LEVELS`."""
+    """Parse and validate the numbers of levels, one for each of `SPLIT_INTO_LEVELS`."""
     words = as_list(levels)
     allowed = {str(count) for count in range(2, MOST_TIERS + 1)}
     if len(words) != len(SPLIT_INTO_LEVELS) or not allowed.issuperset(words):
@@ -35,25 +35,28 @@ def check_levels(levels: str | Iterable[int]) -> list[int]:
 
 
 def indicator_levels(airports: pl.DataFrame, counts: Sequence[int] | None) -> pl.DataFrame:
-    """Split each indicator at its optimal breaks.
+    """Divide each indicator into levels by Fisher-Jenks natural breaks.
 
     Without `counts`, each gets the fewest levels, 3 or more, that explain 90% of its variance.
     """
     rows = []
-    for place, indicator in enumerate(SPLIT_INTO_LEVELS):
+    for position, indicator in enumerate(SPLIT_INTO_LEVELS):
         values = airports[indicator].to_numpy()
-        breaks = optimal_breaks(values, counts[place]) if counts else fewest_levels(values)
+        breaks = optimal_breaks(values, counts[position]) if counts else fewest_levels(values)
         for level in range(breaks.k):
-            held = values[breaks.labels == level]
-            low, high = float(held.min()), float(held.max())
-            rows.append((indicator, level + 1, low, high, len(held), breaks.explained))
+            members = values[breaks.labels == level]
+            low, high = float(members.min()), float(members.max())
+            rows.append((indicator, level + 1, low, high, len(members), breaks.explained))
     columns = ["indicator", "level", "low", "high", "airports", "explained"]
     table = pl.DataFrame(rows, columns, orient="row")
     return table.with_columns(share=pl.col("airports") / airports.height)
 
 
 def candidate_ks(levels: pl.DataFrame) -> list[int]:
-    """The indicators' numbers of levels. Fewer than 3 only means too few distinct values."""
+    """The candidates for K: the indicators' numbers of levels, raised to at least 3.
+
+    An indicator has fewer than 3 levels only if it has too few distinct values.
+    """
     return sorted({max(count, 3) for count in levels["indicator"].unique_counts()})
 
 
@@ -64,7 +67,9 @@ def rank_by_medoids(
     raw = airports.select(CLUSTERED).to_numpy().astype(np.float64)
     points = z_scores(raw) if scale else raw
     fits = kmedoids_sweep(points, ks, seed=seed).values()
-    choice = choose(airports["airport"], points, [_in_order(fit, airports) for fit in fits])
+    choice = choose_by_silhouette(
+        airports["airport"], points, [_ordered_candidate(fit, airports) for fit in fits]
+    )
     assert choice.best.medoids is not None
     medoids = airports["airport"].gather(choice.best.medoids)
     margins = _margins(points, points[choice.best.medoids], choice.best.tiers)
@@ -91,12 +96,12 @@ def rank_by_medoids(
 
 
 def project(airports: pl.DataFrame) -> pl.DataFrame:
-    """`airport`, `pc1` and `pc2`: the main plane of the standardised indicators."""
+    """`airport`, `pc1` and `pc2`: the first principal components of the standardised indicators."""
     scores = principal_components(z_scores(airports.select(CLUSTERED)), 2).scores
     return airports.select("airport", pc1=scores[:, 0], pc2=scores[:, 1])
 
 
-def _in_order(fit: MedoidPartition, airports: pl.DataFrame) -> Candidate:
+def _ordered_candidate(fit: MedoidPartition, airports: pl.DataFrame) -> Candidate:
     """Number the clusters by mean betweenness, which the paper finds decisive, then by degree."""
     degree, betweenness = (
         np.bincount(fit.labels, airports[column].to_numpy()) / np.bincount(fit.labels)
@@ -107,7 +112,7 @@ def _in_order(fit: MedoidPartition, airports: pl.DataFrame) -> Candidate:
 
 
 def _margins(points: Floats, medoids: Floats, tiers: Ints) -> pl.DataFrame:
-    """The tier of the second nearest medoid, and by what share of that distance it loses."""
+    """`next_tier`, of the second nearest medoid, and `margin`: 1 - nearest / second distance."""
     if len(medoids) == 1:
         nothing = pl.repeat(None, len(points))
         return pl.select(next_tier=nothing.cast(pl.Int64), margin=nothing.cast(pl.Float64))

@@ -1,4 +1,4 @@
-"""The tables of a `Tiers` result, from each airport's measures and a method's tiers."""
+"""Build the tables of a `Tiers` result from the airports' indicators and their tiers."""
 
 import numpy as np
 import polars as pl
@@ -20,7 +20,10 @@ _EXAMPLES = pl.col("airport").head(EXAMPLES).str.join(", ").alias("examples")
 
 
 def airport_table(measured: pl.DataFrame, assignment: TierAssignment) -> pl.DataFrame:
-    """Airports that the method could not place join the lowest tier, which is never the top."""
+    """A row for each airport.
+
+    Those that were not ranked join the lowest tier, never the top one.
+    """
     best = assignment.choice.best
     scores = assignment.choice.partitions.filter(k=best.k).select("airport", "silhouette")
     placed = assignment.airports.join(scores, "airport", "left")
@@ -39,13 +42,13 @@ def airport_table(measured: pl.DataFrame, assignment: TierAssignment) -> pl.Data
         )
         .with_columns(name=pl.lit(pl.Series(assignment.names(k))).gather(pl.col("tier") - 1))
     )
-    standing = -pl.col("size" if "size" in table.columns else "betweenness")
-    table = table.sort("tier", "apart", standing, -pl.col("degree"), "airport")
+    rank_key = -pl.col("size" if "size" in table.columns else "betweenness")
+    table = table.sort("tier", "apart", rank_key, -pl.col("degree"), "airport")
     return table.select(column for column in _COLUMNS if column in table.columns)
 
 
 def tier_table(airports: pl.DataFrame, assignment: TierAssignment) -> pl.DataFrame:
-    """One row a tier."""
+    """A row for each tier, with its airports' mean indicators."""
     rows = [
         members.select(
             pl.first("tier", "name"),
@@ -62,11 +65,14 @@ def tier_table(airports: pl.DataFrame, assignment: TierAssignment) -> pl.DataFra
 
 
 def community_table(measured: pl.DataFrame, graph: Graph) -> pl.DataFrame:
-    """One row a community. `measured` is in the graph's order."""
+    """A row for each community.
+
+    The rows of `measured` must be in the order of the graph's nodes.
+    """
     labels = measured["community"].to_numpy()
     arcs = labels[graph.tails][labels[graph.tails] == labels[graph.heads]]
     routes = np.bincount(arcs - 1, minlength=labels.max()) // 2
-    commonest = pl.col("country").drop_nulls().mode().min()
+    main_country = pl.col("country").drop_nulls().mode().min()
     table = (
         measured.sort(-pl.col("degree"), "airport")
         .group_by("community")
@@ -74,7 +80,9 @@ def community_table(measured: pl.DataFrame, graph: Graph) -> pl.DataFrame:
             _EXAMPLES,
             airports=pl.len(),
             hub=pl.first("airport"),
-            country=pl.when((pl.col("country") == commonest).sum() > pl.len() / 2).then(commonest),
+            country=pl.when((pl.col("country") == main_country).sum() > pl.len() / 2).then(
+                main_country
+            ),
         )
         .sort("community")
     )

@@ -1,4 +1,8 @@
-"""The sizes at which the default tiers start: between distinct classes, or else in even steps."""
+"""The size thresholds of the default tiers.
+
+If the sizes form distinct classes, the thresholds lie in the gaps between those. Otherwise they
+form a geometric series.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,14 +17,15 @@ DEFAULT_K, MOST_TIERS = 4, 50
 # The top tier starts at this share of the traffic-weighted mean size, and each tier below it at
 # 1 / STEP of the one above. Both were chosen against the FAA's hub classes: see docs/tiers.md.
 TOP_SHARE, STEP = 0.5, 10**0.5
-# With fewer airports a class than this, on average, wide gaps arise by chance.
-AIRPORTS_A_CLASS = 10
-# Runs of equal sizes have no spread, so gaps alone would make a class of each.
-CLASS_RATIO = 1.5
+# With fewer airports per class than this, on average, wide gaps would arise by chance.
+MIN_AIRPORTS_PER_CLASS = 10
+# The least ratio between the medians of neighbouring classes. Without it, every run of equal sizes
+# would count as a class, since it has no spread.
+MIN_CLASS_RATIO = 1.5
 
 
 def check_ks(k: int | Iterable[int]) -> list[int]:
-    """The numbers of tiers asked for, in rising order."""
+    """Validate the requested numbers of tiers, and return them in ascending order."""
     try:
         ks = as_counts(k)
     except ValueError as error:
@@ -33,7 +38,7 @@ def check_ks(k: int | Iterable[int]) -> list[int]:
 
 
 def too_few(made: int, asked: int, measure: str) -> str:
-    """Why there are fewer tiers than were asked for."""
+    """A note that explains why there are fewer tiers than were requested."""
     kinds = "only one kind" if made == 1 else f"only {made} distinct kinds"
     return (
         f"Fewer than {asked} tiers: by {measure}, the connected network has {kinds} of airport, "
@@ -42,7 +47,7 @@ def too_few(made: int, asked: int, measure: str) -> str:
 
 
 def default_k(sizes: Floats) -> int:
-    """The most classes, from 3 to 6, that the sizes fall into; 4 for a continuum."""
+    """The largest number of distinct size classes, from 3 to 6, or else `DEFAULT_K`."""
     return next((k for k in range(6, 2, -1) if class_thresholds(sizes, k) is not None), DEFAULT_K)
 
 
@@ -53,14 +58,17 @@ def tier_thresholds(sizes: Floats, k: int) -> Floats:
 
 
 def common_thresholds(networks: Sequence[Floats], k: int | None) -> tuple[Floats, int]:
-    """One scale for the sizes of several networks, and the number of tiers that was aimed at.
+    """Thresholds for the pooled sizes of several networks, and the number of tiers aimed at.
 
-    Like networks are no more evidence of classes than one, so each must show them by itself.
+    Size classes are used only if each network shows them on its own, because pooling similar
+    networks would repeat the same chance gaps and make them look real.
     """
     ks = {k} if k else set(map(default_k, networks))
     k, pooled = ks.pop() if len(ks) == 1 else DEFAULT_K, np.concatenate(networks)
     in_classes = all(class_thresholds(sizes, k) is not None for sizes in networks)
-    return (tier_thresholds if in_classes else stepped_thresholds)(pooled, k), k
+    if in_classes:
+        return tier_thresholds(pooled, k), k
+    return stepped_thresholds(pooled, k), k
 
 
 def tiers_of(sizes: Floats, thresholds: Floats) -> Ints:
@@ -71,19 +79,23 @@ def tiers_of(sizes: Floats, thresholds: Floats) -> Ints:
 def class_thresholds(sizes: Floats, k: int) -> Floats | None:
     """The thresholds of k distinct classes of size, or None if the sizes do not fall into so many.
 
-    The classes are the optimal breaks of log size. They are distinct if every gap is wider than
-    the standard deviation of every class, and each median is `CLASS_RATIO` times the next or more.
+    The classes are the Fisher-Jenks natural breaks of log size. They are distinct if every gap is
+    wider than the standard deviation of every class, and each class's median is at least
+    `MIN_CLASS_RATIO` times the next one's.
     """
     sizes = sizes[sizes > 0]
-    if k < 2 or len(sizes) < AIRPORTS_A_CLASS * k or len(np.unique(sizes)) < k:
+    if k < 2 or len(sizes) < MIN_AIRPORTS_PER_CLASS * k or len(np.unique(sizes)) < k:
         return None
     labels = optimal_breaks(np.log(sizes), k).labels
     classes = [sizes[labels == label] for label in reversed(range(k))]
     above = np.array([members.min() for members in classes[:-1]])
     below = np.array([members.max() for members in classes[1:]])
     medians = np.array([np.median(members) for members in classes])
-    spread = max(np.log(members).std() for members in classes)
-    if np.log(above / below).min() <= spread or (medians[:-1] < CLASS_RATIO * medians[1:]).any():
+    max_deviation = max(np.log(members).std() for members in classes)
+    if (
+        np.log(above / below).min() <= max_deviation
+        or (medians[:-1] < MIN_CLASS_RATIO * medians[1:]).any()
+    ):
         return None
     return np.append((above + below) / 2, 0.0)
 
@@ -91,24 +103,27 @@ def class_thresholds(sizes: Floats, k: int) -> Floats | None:
 def stepped_thresholds(
     sizes: Floats, k: int, *, top_share: float = TOP_SHARE, step: float = STEP
 ) -> Floats:
-    """The thresholds of k tiers on a continuum, or of fewer if there are fewer distinct sizes.
+    """Geometric thresholds for k tiers, or for fewer if there are fewer distinct sizes.
 
-    They hang from the size of the airport that the average flight uses. That mean moves little
-    when any one airport does, and a fringe with little traffic has little weight in it.
+    The top tier starts at `top_share` of the traffic-weighted mean size, which is the size of the
+    airport that the average flight uses. That mean is stable: it changes little with any one
+    airport, or with many very small ones. Each further threshold is the last divided by `step`.
     """
     distinct = np.unique(sizes)
     k = min(k, len(distinct))
     if k == 1:
         return np.zeros(1)
     threshold = top_share * np.average(sizes, weights=sizes)
-    # Where airports are much alike that would put nearly all on top, so the smaller half stay out.
+    # If sizes are similar, that would put nearly all in the top tier. Keep out those below the
+    # median.
     if middle := np.searchsorted(distinct, np.median(sizes)):
         threshold = max(threshold, (distinct[middle - 1] + distinct[middle]) / 2)
     # Many tiers, or a narrow range of sizes, need shorter steps.
     step = float(np.clip((threshold / sizes[sizes > 0].min()) ** (1 / (k - 1)), 1, step))
     thresholds: list[float] = []
     for below in range(k - 1, 0, -1):
-        # No tier is empty: it reaches across a gap, and leaves a size for each tier below it.
+        # Keep every tier non-empty: lower its threshold to reach the largest remaining airport, but
+        # leave at least one distinct size for each tier below.
         if thresholds:
             threshold = min(threshold, top_share * distinct[-1])
         if threshold <= distinct[below - 1]:
