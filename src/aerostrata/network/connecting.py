@@ -8,7 +8,7 @@ import polars as pl
 from aerostrata.network.hubs.connectivity import connectivity
 from aerostrata.network.hubs.function import CONNECTING, airport_functions
 from aerostrata.network.hubs.legs import Legs, planned_legs
-from aerostrata.network.hubs.markets import is_seen
+from aerostrata.network.hubs.markets import market_is_covered
 from aerostrata.network.source.network import ENDS
 from aerostrata.network.source.selection import SelectedNetwork
 
@@ -47,7 +47,7 @@ def connections(selected: SelectedNetwork, legs: Legs) -> pl.DataFrame:
     route, and `seen` is whether the data would show the other flights between them.
     """
     markets = connectivity(legs).markets.select(
-        is_seen(legs.in_part).alias("seen"),
+        market_is_covered(legs.seen_in_part).alias("seen"),
         pl.col("airport", *ENDS).replace(selected.network.merged),
         connections=(pl.col("connections_a_day") * legs.days).round().cast(pl.Int64),
     )

@@ -34,6 +34,13 @@ def test_a_merger_has_its_overlaps_shares_and_hhi(timetable):
     assert merger.totals["hhi_change"] == pytest.approx(2 * 50 * 100 / 3)
 
 
+def test_an_unchanged_hhi_is_never_written_as_minus_zero(shared):
+    merger = compare_networks(shared / "data/networks/routes.dat", merge="AA,US").merger
+    written = merger.airports["hhi_change"].cast(pl.String)
+    assert "0.0" in written
+    assert not written.str.starts_with("-").any()
+
+
 def test_a_merger_gains_the_connections_between_its_carriers(timetable):
     totals = compare_networks(timetable, merge=["XA", "XB"]).merger.totals
     assert (totals["connections_before"], totals["connections_after"]) == (1, 3)

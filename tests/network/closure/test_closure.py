@@ -11,7 +11,7 @@ from aerostrata.core.errors import InputError
 from aerostrata.network.closure import critical
 from aerostrata.network.closure.closure import closure
 from aerostrata.network.closure.critical import critical_airports
-from aerostrata.network.graph import reach
+from aerostrata.network.graph import path_lengths
 from tests.network.graphs import by_airport, flown, random_graphs, star, world
 
 
@@ -84,8 +84,8 @@ def test_an_unknown_airport_is_refused():
 
 
 def test_sources_in_several_blocks(monkeypatch):
-    monkeypatch.setattr(reach, "BLOCK", 70)
-    monkeypatch.setattr("aerostrata.network.closure.closure.BLOCK", 70)
+    monkeypatch.setattr(path_lengths, "BLOCK_SOURCES", 70)
+    monkeypatch.setattr("aerostrata.network.closure.closure.BLOCK_SOURCES", 70)
     impact = closure(nx.cycle_graph(301), "0").impact
     assert impact.efficiency_before == pytest.approx(nx.global_efficiency(nx.cycle_graph(301)))
     assert impact.journeys_longer == 149 * 150 // 2
@@ -163,7 +163,7 @@ def test_targeted_closures_harm_a_hub_network_more_than_random_ones():
 def test_a_sampled_ranking_says_so_and_is_close(monkeypatch):
     graph = nx.barabasi_albert_graph(300, 2, seed=0)
     exact = critical_airports(graph).ranking.head(3)
-    for name, value in {"EXACT_WORK": 0, "FEWEST_ORIGINS": 128}.items():
+    for name, value in {"MAX_EXACT_WORK": 0, "MIN_ORIGINS": 128}.items():
         monkeypatch.setattr(critical, name, value)
     result = critical_airports(graph)
     assert not result.summary()["exact"]

@@ -9,6 +9,7 @@ from aerostrata.network.source.selection import select_network
 from aerostrata.network.tiers import tiers as tiers_module
 from aerostrata.network.tiers.fits import fit_degrees
 from aerostrata.network.tiers.tiers import airport_tiers
+from aerostrata.traffic import read
 from tests.network.graphs import by_airport, flown, links_in, random_graphs, star, world
 
 
@@ -54,7 +55,7 @@ def test_the_world_equals_networkx(shared):
     airports = airport_tiers(path, paper=True, k=4).airports
     assert_local_indicators(airports, graph)
 
-    network = select_network(path, {}).network
+    network = select_network(read(path), {}).network
     codes, nodes = network.airports["airport"].to_list(), network.graph.nodes[::86].copy()
     origins = [codes[node] for node in nodes]
     expected = nx.betweenness_centrality_subset(graph, origins, list(graph))
@@ -95,7 +96,7 @@ def test_weighted_paths_that_differ_only_by_rounding_are_equal():
 
 def test_a_sample_of_origins_is_said_to_be_one(monkeypatch):
     graph = flown(**{f"HUB_S{i}": i + 1 for i in range(200)})
-    monkeypatch.setattr(tiers_module, "LONG_WORK", 200 * 50)
+    monkeypatch.setattr(tiers_module, "MAX_EXACT_WORK", 200 * 50)
     result = airport_tiers(graph)
     assert any("sampled, from 50 of 201" in note for note in result.notes)
     assert result.airports["weighted_betweenness"][0] == pytest.approx(200 * 199 / 2, rel=0.03)

@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import silhouette_score
 
 from aerostrata.core.errors import InputError
-from aerostrata.network.graph.indicators import CLUSTERED
+from aerostrata.network.graph.indicators import CLUSTERING_FEATURES
 from aerostrata.network.tiers.tiers import airport_tiers
 from tests.network.graphs import star
 
@@ -50,7 +50,9 @@ def test_a_reason_gives_the_airports_own_figures_as_its_own(china):
 def test_every_k_has_its_silhouettes_and_one_medoid_a_tier(china):
     for k, mean in china.candidates["k", "silhouette"].rows():
         rows = china.partitions.filter(k=k).join(china.airports.drop("tier"), "airport")
-        assert mean == pytest.approx(silhouette_score(rows.select(CLUSTERED), rows["tier"]))
+        assert mean == pytest.approx(
+            silhouette_score(rows.select(CLUSTERING_FEATURES), rows["tier"])
+        )
         assert sorted(rows.filter("medoid")["tier"]) == list(range(1, k + 1))
 
 

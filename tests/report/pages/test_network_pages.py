@@ -14,7 +14,7 @@ from aerostrata.network.closure.critical import critical_airports
 from aerostrata.network.tiers.tiers import airport_tiers
 from aerostrata.report.maps import map_layout
 from aerostrata.report.pages.network_parts import sample
-from aerostrata.report.pages.network_parts.wording import share
+from aerostrata.report.pages.network_parts.wording import percent
 from aerostrata.report.render import definitions, page_of, render
 from aerostrata.traffic import read
 from tests.network.graphs import RIVALS
@@ -216,7 +216,7 @@ def test_the_ranking_leads_with_the_hub_and_marks_its_sample():
 def test_shares_never_round_some_to_none_or_most_to_all():
     values = [0, 0.0002, 0.036, 0.63, 0.996, 0.9999, 1, 4.99]
     expected = ["0%", "under 0.1%", "3.6%", "63%", "99.6%", "over 99.9%", "100%", "499%"]
-    assert [share(value) for value in values] == expected
+    assert [percent(value) for value in values] == expected
 
 
 def test_the_subject_names_the_file_and_the_slice(shared):

@@ -1,4 +1,4 @@
-"""Who moved between two networks: two periods, two airlines, or a network and a scenario."""
+"""Compare two networks' tiers and routes: two periods, two airlines, or a scenario's effect."""
 
 from typing import Annotated, Any, Literal, Unpack
 
@@ -15,7 +15,7 @@ from aerostrata.network.change import comparison_tables
 from aerostrata.network.change.comparison_result import Comparison
 from aerostrata.network.change.merger import codeshare_notes, merger
 from aerostrata.network.change.route_edits import with_route_edits
-from aerostrata.network.change.scale import notes_of_each, on_one_scale, size_unit
+from aerostrata.network.change.scale import combined_notes, common_scale, size_unit
 from aerostrata.network.change.sides import (
     DateSpan,
     date_limits,
@@ -23,7 +23,7 @@ from aerostrata.network.change.sides import (
     later_half,
     second_file,
 )
-from aerostrata.network.source.options import Slice
+from aerostrata.network.source.options import NetworkFilters
 from aerostrata.network.source.selection import SelectedNetwork, select_network
 from aerostrata.network.tiers.thresholds import check_ks
 from aerostrata.traffic import NetworkSource, Traffic, as_traffic_or_graph
@@ -156,12 +156,13 @@ def compare_networks(
             "Close", "Routes to drop, as JFK-LAX,JFK-SFO.", "ROUTES", group="Scenarios", form="main"
         ),
     ] = None,
-    **chosen: Unpack[Slice],
+    **filters: Unpack[NetworkFilters],
 ) -> Comparison:
-    """Show who moved between two networks, or in a scenario, on one scale of tiers.
+    """Show how airports' tiers and routes differ between two networks, or in a scenario.
 
-    Where both have dates, sizes are per day, so that periods of different lengths compare. Each
-    side's dates are a pair, or text: "2020-04-01..2020-04-30", "2020-04-01.." or one date.
+    Both networks use the same tier thresholds. If both have dates, sizes are per day, so that
+    periods of different lengths can be compared. Each side's dates are a pair, or text:
+    "2020-04-01..2020-04-30", "2020-04-01.." or one date.
 
     Examples:
         >>> import aerostrata as ae
@@ -169,7 +170,7 @@ def compare_networks(
         >>> dropped.routes.filter(change="lost").select("origin", "destination").rows()
         [('ATL', 'ORD')]
     """
-    asked = None if k is None else check_ks([k])[0]
+    requested_k = None if k is None else check_ks([k])[0]
     given = {
         "before_carrier": before_carrier,
         "after_carrier": after_carrier,
@@ -179,12 +180,12 @@ def compare_networks(
     }
     scenario = {name: as_list(value) for name, value in given.items() if value is not None}
     one_source = after is None and not (before_dates or after_dates)
-    _check(baseline, scenario, one_source=one_source)
-    first = second = _select("before", before, before_dates, chosen)
+    _check_options(baseline, scenario, one_source=one_source)
+    first = second = _select("before", before, before_dates, filters)
     if not one_source:
-        second = _select("after", before if after is None else after, after_dates, chosen)
+        second = _select("after", before if after is None else after, after_dates, filters)
 
-    merging = _merging(first, scenario["merge"]) if "merge" in scenario else None
+    merging = _merging_carriers(first, scenario["merge"]) if "merge" in scenario else None
     selected = {
         "before": first.of_carriers(merging[:1] if merging else scenario.get("before_carrier")),
         "after": second.of_carriers(merging or scenario.get("after_carrier")),
@@ -194,13 +195,21 @@ def compare_networks(
     if add or drop:
         selected["after"] = with_route_edits(selected["after"], unit, add, drop)
 
-    scale = on_one_scale(selected, unit, k=asked, baseline=None if baseline == "both" else baseline)
+    scale = common_scale(
+        selected, unit, k=requested_k, baseline=None if baseline == "both" else baseline
+    )
     routes = comparison_tables.route_changes(*scale.routes.values())
     changes = comparison_tables.airport_changes(
         scale.airports["before"], scale.airports["after"], routes, scale.tiers.height
     )
-    sides = pl.DataFrame({"network": SIDES, "label": _labels(selected, len(add), len(drop))})
-    options = {"k": asked, "weight": weight, "baseline": baseline, **_options(selected), **scenario}
+    sides = pl.DataFrame({"network": SIDES, "label": _side_labels(selected, len(add), len(drop))})
+    options = {
+        "k": requested_k,
+        "weight": weight,
+        "baseline": baseline,
+        **_recorded_options(selected),
+        **scenario,
+    }
     merged = merger(first, selected["after"], merging, unit) if merging else None
     return Comparison(
         changes=changes,
@@ -213,7 +222,7 @@ def compare_networks(
         unit=str(unit),
         notes=(
             *(codeshare_notes(merged, selected["before"].network, unit) if merged else ()),
-            *notes_of_each({side.title(): each for side, each in selected.items()}),
+            *combined_notes({side.title(): each for side, each in selected.items()}),
             *scale.notes,
         ),
         provenance=Provenance("compare", options),
@@ -221,7 +230,7 @@ def compare_networks(
     )
 
 
-def _check(baseline: str, scenario: dict[str, list[str]], *, one_source: bool) -> None:
+def _check_options(baseline: str, scenario: dict[str, list[str]], *, one_source: bool) -> None:
     if baseline not in BASELINES:
         raise InputError(
             f"{setting('baseline', baseline)} is not known.",
@@ -248,23 +257,23 @@ def _check(baseline: str, scenario: dict[str, list[str]], *, one_source: bool) -
         )
 
 
-def _select(side: str, source: object, dates: DateSpan, chosen: Slice) -> SelectedNetwork:
+def _select(side: str, source: object, dates: DateSpan, filters: NetworkFilters) -> SelectedNetwork:
     limits = date_limits(dates)
-    # A file that is not yet read may need the dates, to end a schedule that has no end.
+    # Pass the dates to the reader too, since it needs them for a schedule with no end date.
     data = as_traffic_or_graph(source, **limits)
     try:
         if isinstance(data, Traffic):
             return select_network(
-                data.between(limits.get("start"), limits.get("end")), chosen, whole_days=True
+                data.between(limits.get("start"), limits.get("end")), filters, whole_days=True
             )
-        return select_network(data, chosen | limits, whole_days=True)
+        return select_network(data, filters | limits, whole_days=True)
     except InputError as error:
         error.cause = f"In the network {side}: {error.cause}"
         raise
 
 
-def _merging(market: SelectedNetwork, typed: list[str]) -> list[str]:
-    """The data's own codes, once each."""
+def _merging_carriers(market: SelectedNetwork, typed: list[str]) -> list[str]:
+    """The carriers to merge, under the data's own codes and without duplicates."""
     codes = list(dict.fromkeys(map(market.required_traffic.carrier_code, typed)))
     if len(codes) < 2:
         raise InputError(
@@ -275,8 +284,8 @@ def _merging(market: SelectedNetwork, typed: list[str]) -> list[str]:
     return codes
 
 
-def _labels(selected: dict[str, SelectedNetwork], added: int, dropped: int) -> list[str]:
-    """Each side by what sets it apart: its airlines, its dates or files, or its edits."""
+def _side_labels(selected: dict[str, SelectedNetwork], added: int, dropped: int) -> list[str]:
+    """A label for each side that names what differs: its airlines, dates, files or route edits."""
     carriers = [
         " + ".join(each.options.get("carrier") or ["All airlines"]) for each in selected.values()
     ]
@@ -291,8 +300,8 @@ def _labels(selected: dict[str, SelectedNetwork], added: int, dropped: int) -> l
     return [before, after]
 
 
-def _options(selected: dict[str, SelectedNetwork]) -> dict[str, Any]:
-    """What both networks share, and under each side's name what they do not."""
+def _recorded_options(selected: dict[str, SelectedNetwork]) -> dict[str, Any]:
+    """The options of both sides. One that differs is recorded twice, as before_ and after_."""
     old, new = (each.options for each in selected.values())
     return {
         name if old.get(name) == new.get(name) else f"{side}_{name}": value

@@ -14,28 +14,29 @@ CHANGES = ("up", "down", "same", "new", "lost")
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Displayable):
-    """Who moved between two networks, whose tiers start at the same sizes.
+    """The changes between two networks, whose tiers have the same size thresholds.
 
     Attributes:
         changes: One row for each airport of either network, the largest moves first:
             `airport`, `tier_before`, `tier_after` (null where it is absent), `change` (one of
             `CHANGES`; "up" is towards tier 1), `name_before`, `name_after`, `size_before`,
-            `size_after` (in `unit`; 0 where absent), `growth` (0.5 is +50%; null from nothing),
+            `size_after` (in `unit`; 0 where absent), `growth` (0.5 is +50%; null if it was 0),
             `degree_before`, `degree_after`, `routes_new`, `routes_lost`, `airport_name`, `city`,
             `country`, `lat`, `lon` (null where the place is unknown).
         routes: One row for each pair linked in either network: `origin` < `destination`,
             `change` ("new", "lost" or "kept"), `size_before`, `size_after` (in `unit`).
-        flows: Airports by move: `tier_before`, `tier_after`, `name_before`, `name_after`,
-            `airports`. A null tier and name mean absent from that network.
+        flows: The number of `airports` for each `tier_before`, `tier_after`, `name_before` and
+            `name_after`. A null tier and name mean that they are absent from that network.
         tiers: The scale: `tier`, `name`, `floor` (the size at which it starts, in `unit`),
             `airports_before`, `airports_after`.
         networks: Two rows: `network` ("before", "after"), `label` (its airlines, dates or files),
             `days` (null without dates), `airports`, `routes`, `traffic` (in `unit`, each route
-            once; null on links alone), `mean_path` (on the largest component), `efficiency`.
-        merger: Its overlaps, shares and connections, if airlines merge.
+            once; null without traffic figures), `mean_path` (on the largest component),
+            `efficiency` (the mean of 1 / path length).
+        merger: For a merger scenario, its overlapping routes, market shares and connections.
         weight: What sizes count: "passengers", "seats", "flights" or "links".
         unit: The unit of sizes in words, as "flights a day".
-        provenance: Its audit is None: `audits` has one for each network.
+        provenance: Its audit is None, because `audits` has one for each network.
         audits: The audits of "before" and "after", for those that were read from files or tables.
     """
 

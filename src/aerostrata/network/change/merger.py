@@ -110,7 +110,7 @@ def _concentration(
         "rivals": (~merging).sum(),
         "hhi_before": before,
         "hhi_after": after,
-        "hhi_change": after - before,
+        "hhi_change": (after - before).clip(0),  # or rounding error would be written as -0.0
         "merging": merging.sum(),
     }
     by_carrier = flown.group_by(*keys, "carrier").agg(size.sum())

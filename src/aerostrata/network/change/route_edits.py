@@ -9,7 +9,7 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.core.words import amount
 from aerostrata.network.change.scale import SizeUnit
-from aerostrata.network.source import slices
+from aerostrata.network.source import filters
 from aerostrata.network.source.build import place_table
 from aerostrata.network.source.network import ENDS, PLACE, WEIGHTS
 from aerostrata.network.source.selection import SelectedNetwork
@@ -44,10 +44,12 @@ def with_route_edits(
         routes = routes.filter(~_matches(route))
     notes: list[str] = []
     rows = [_new_row(_parse(text, selected, "add_routes"), selected, unit, notes) for text in add]
-    routes = slices.undirected(pl.concat([routes, *rows], how="diagonal"), [])
+    routes = filters.undirected(pl.concat([routes, *rows], how="diagonal"), [])
     if routes.is_empty():
         raise _route_error("No route would be left.", "drop_routes")
-    places = place_table(selected.places, slices.linked(routes)).update(network.airports, "airport")
+    places = place_table(selected.places, filters.airports_of(routes)).update(
+        network.airports, "airport"
+    )
     edited = replace(
         network,
         airports=places.select("airport", *PLACE).sort("airport"),

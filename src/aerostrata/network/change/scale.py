@@ -8,19 +8,19 @@ import polars as pl
 
 from aerostrata.core.arrays import Floats
 from aerostrata.core.settings import setting
-from aerostrata.network.graph.reach import journeys
+from aerostrata.network.graph.path_lengths import path_lengths
 from aerostrata.network.source.network import ENDS
-from aerostrata.network.source.notes import sized_in_part
+from aerostrata.network.source.notes import partial_coverage_note
 from aerostrata.network.source.selection import SelectedNetwork
 from aerostrata.network.source.sizes import (
-    FROM_LINKS,
+    ESTIMATED_SIZES_NOTE,
     LINKS,
     airport_sizes,
     choose_weight,
     route_sizes,
 )
 from aerostrata.network.tiers.names import size_names
-from aerostrata.network.tiers.thresholds import common_thresholds, tiers_of, too_few
+from aerostrata.network.tiers.thresholds import common_thresholds, fewer_tiers_note, tiers_of
 
 Networks = Mapping[str, SelectedNetwork]
 
@@ -68,7 +68,7 @@ def size_unit(networks: Iterable[SelectedNetwork], weight: str | None) -> SizeUn
     return SizeUnit(used, used != LINKS and all(selected.days for selected in networks))
 
 
-def on_one_scale(
+def common_scale(
     networks: Networks, unit: SizeUnit, *, k: int | None, baseline: str | None
 ) -> CommonScale:
     """Assign tiers with thresholds from the `baseline` network, or from all if it is None."""
@@ -81,7 +81,7 @@ def on_one_scale(
     thresholds, asked = common_thresholds(
         [t.filter("main")["size"].to_numpy() for t in reference_tables], k
     )
-    notes = [too_few(len(thresholds), asked, "size")] if len(thresholds) < asked else []
+    notes = [fewer_tiers_note(len(thresholds), asked, "size")] if len(thresholds) < asked else []
     # Disconnected airports need a lowest tier of their own, even if all others are equal.
     if len(thresholds) == 1 and not all(table["by_size"].all() for table in airports.values()):
         thresholds = np.zeros(2)
@@ -100,14 +100,14 @@ def on_one_scale(
             [_totals(selected, routes[name], unit) for name, selected in networks.items()]
         ),
         (
-            *sized_in_part(selected.network for selected in networks.values()),
+            *partial_coverage_note(selected.network for selected in networks.values()),
             *_unit_notes(unit),
             *notes,
         ),
     )
 
 
-def notes_of_each(networks: Networks) -> list[str]:
+def combined_notes(networks: Networks) -> list[str]:
     """The networks' notes, each prefixed with its network's name unless all networks have it."""
     notes = {
         name: (*(selected.audit.notes if selected.audit else ()), *selected.network.notes)
@@ -199,14 +199,14 @@ def _totals(
         "airports": graph.n,
         "routes": routes.height,
         "traffic": None if unit.weight == LINKS else float(routes["size"].to_numpy().sum()),
-        "mean_path": journeys(graph, graph.nodes[network.components == 0]).mean_legs,
-        "efficiency": journeys(graph).closeness / (graph.n * (graph.n - 1)),
+        "mean_path": path_lengths(graph, graph.nodes[network.components == 0]).mean,
+        "efficiency": path_lengths(graph).closeness / (graph.n * (graph.n - 1)),
     }
 
 
 def _unit_notes(unit: SizeUnit) -> list[str]:
     if unit.weight == LINKS:
-        return [FROM_LINKS]
+        return [ESTIMATED_SIZES_NOTE]
     undated = (
         f"Without dates for every network, their total {unit.weight} are compared as they stand. "
         f"If the periods differ in length, use {setting('weight', LINKS)}."

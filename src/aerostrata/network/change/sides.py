@@ -1,18 +1,18 @@
-"""The dates of each side of a comparison: as users give them, and as the app suggests them."""
+"""The dates of each side of a comparison: parsing them, and the defaults that the app suggests."""
 
 from datetime import date, timedelta
 from typing import TypeAlias
 
 from aerostrata.core.declaration.markers import DataSummary
 from aerostrata.core.errors import InputError
-from aerostrata.network.source.options import Slice
+from aerostrata.network.source.options import NetworkFilters
 
 DateSpan: TypeAlias = str | date | tuple[date | str | None, date | str | None] | None
 
 _DAY = timedelta(days=1)
 
 
-def date_limits(dates: DateSpan) -> Slice:
+def date_limits(dates: DateSpan) -> NetworkFilters:
     """The `start` and `end` of a pair, of "FROM..TO" or of one date. An open end is left out."""
     if isinstance(dates, str) and ".." in dates:
         first, _, last = dates.partition("..")
@@ -20,7 +20,7 @@ def date_limits(dates: DateSpan) -> Slice:
     ends = dates if isinstance(dates, tuple) else (dates, dates)
     if len(ends) != 2:
         raise InputError(f"{dates!r} is not a period.", "Give its first and last date.")
-    limits = Slice()
+    limits = NetworkFilters()
     if ends[0]:
         limits["start"] = ends[0]
     if ends[1]:
@@ -29,7 +29,7 @@ def date_limits(dates: DateSpan) -> Slice:
 
 
 def second_file(data: DataSummary) -> str | None:
-    """Two files are compared with each other, and any other number by the halves of their dates."""
+    """With exactly two files, suggest the second. Otherwise the dates are split into halves."""
     return data.files[1] if len(data.files) == 2 else None
 
 

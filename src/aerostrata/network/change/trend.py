@@ -1,4 +1,4 @@
-"""Each airport through time, on one scale of tiers."""
+"""Each airport's size and tier in a series of periods, with the same thresholds throughout."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Unpack
@@ -13,18 +13,18 @@ from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import setting
 from aerostrata.core.words import some
 from aerostrata.network.change.periods import PERIOD_NAMES, periods, share_covered
-from aerostrata.network.change.scale import CommonScale, notes_of_each, on_one_scale, size_unit
+from aerostrata.network.change.scale import CommonScale, combined_notes, common_scale, size_unit
 from aerostrata.network.change.trend_result import Trend
 from aerostrata.network.source.network import PLACE
-from aerostrata.network.source.options import Slice
+from aerostrata.network.source.options import NetworkFilters
 from aerostrata.network.source.selection import SelectedNetwork, select_network
 from aerostrata.network.tiers.thresholds import check_ks
 from aerostrata.traffic import NetworkSource, UnreadFiles, as_traffic_or_graph
 
 BY = (*PERIOD_NAMES, "file")
-# A period with less of its days than this may not be like the whole.
-_WELL_COVERED = 0.5
-_WEEK = 7
+# If the data has a smaller share of a period's days, a note warns that they may be atypical.
+_MIN_COVERAGE = 0.5
+_DAYS_IN_WEEK = 7
 
 
 @command(
@@ -58,7 +58,7 @@ def trend(
             "PERIOD",
         ),
     ] = None,
-    **chosen: Unpack[Slice],
+    **filters: Unpack[NetworkFilters],
 ) -> Trend:
     """Follow each airport's size and tier through months or seasons, on one scale.
 
@@ -71,7 +71,7 @@ def trend(
         >>> months.table.filter(airport="CLE").select("period", "name").rows()
         [('2024-04', 'Large'), ('2024-05', 'Very small'), ('2024-06', 'Small')]
     """
-    asked = None if k is None else check_ks([k])[0]
+    requested_k = None if k is None else check_ks([k])[0]
     step = "file" if isinstance(source, Mapping) else by.lower()
     if step not in BY:
         raise InputError(
@@ -81,8 +81,8 @@ def trend(
             choices=BY,
         )
     notes: list[str] = []
-    whole = None if step == "file" else _select(source, chosen)
-    networks = _by_date(whole, step, notes) if whole else _by_file(source, chosen, notes)
+    whole = None if step == "file" else _select(source, filters)
+    networks = _by_date(whole, step, notes) if whole else _by_file(source, filters, notes)
     if len(networks) < 2:
         raise InputError(
             f"A trend takes two periods or more, and by {step} there is only "
@@ -94,9 +94,9 @@ def trend(
     baseline = _period_named(str(baseline), list(networks)) if baseline else None
     reference = baseline or next(iter(networks))
     unit = size_unit(networks.values(), weight)
-    scale = on_one_scale(networks, unit, k=asked, baseline=baseline)
+    scale = common_scale(networks, unit, k=requested_k, baseline=baseline)
     table = _table(scale, reference)
-    options = {"by": step, "k": asked, "weight": weight, "baseline": baseline}
+    options = {"by": step, "k": requested_k, "weight": weight, "baseline": baseline}
     return Trend(
         table=table,
         airports=_airports(scale, table, reference),
@@ -116,11 +116,12 @@ def trend(
     )
 
 
-def _select(source: object, chosen: Slice) -> SelectedNetwork:
-    return select_network(as_traffic_or_graph(source), chosen, whole_days=True)
+def _select(source: object, filters: NetworkFilters) -> SelectedNetwork:
+    return select_network(as_traffic_or_graph(source), filters, whole_days=True)
 
 
 def _by_date(whole: SelectedNetwork, by: str, notes: list[str]) -> dict[str, SelectedNetwork]:
+    """The network of each period. Periods without any route are left out, with a note."""
     if not whole.days:
         raise InputError(
             f"This network has no dates, so it cannot be cut by {by}.",
@@ -130,7 +131,9 @@ def _by_date(whole: SelectedNetwork, by: str, notes: list[str]) -> dict[str, Sel
         )
     dates = periods(whole.required_traffic.dates, by)
     found = {name: whole.between(days[0], days[-1]) for name, days in dates.items()}
-    if by == "week" and any(each and each.days and each.days > _WEEK for each in found.values()):
+    if by == "week" and any(
+        each and each.days and each.days > _DAYS_IN_WEEK for each in found.values()
+    ):
         raise InputError(
             "The data has only totals for periods longer than a week.",
             f"Give longer periods with {setting('by')}.",
@@ -139,7 +142,7 @@ def _by_date(whole: SelectedNetwork, by: str, notes: list[str]) -> dict[str, Sel
     notes += whole.network.notes
     if empty := [name for name, network in found.items() if network is None]:
         notes.append(f"Left out, as the network has no route then: {some(empty)}.")
-    if short := [name for name, days in dates.items() if share_covered(days, by) < _WELL_COVERED]:
+    if short := [name for name, days in dates.items() if share_covered(days, by) < _MIN_COVERAGE]:
         notes.append(
             f"The data has under half of the days of {some(short)}. Sizes are for the mean of "
             "those days, which may not be like the rest."
@@ -147,19 +150,20 @@ def _by_date(whole: SelectedNetwork, by: str, notes: list[str]) -> dict[str, Sel
     return {name: network for name, network in found.items() if network}
 
 
-def _by_file(sources: Any, chosen: Slice, notes: list[str]) -> dict[str, SelectedNetwork]:
+def _by_file(sources: Any, filters: NetworkFilters, notes: list[str]) -> dict[str, SelectedNetwork]:
+    """A network for each source, under its key or the names of its files."""
     if isinstance(sources, UnreadFiles):
         sources = sources.separately()
     if isinstance(sources, Mapping):
-        networks = {str(name): _select(source, chosen) for name, source in sources.items()}
+        networks = {str(name): _select(source, filters) for name, source in sources.items()}
     else:
         sources = sources if isinstance(sources, list | tuple) else [sources]
-        selected = [_select(source, chosen) for source in sources]
+        selected = [_select(source, filters) for source in sources]
         names = [each.files for each in selected]
         if len(set(names)) < len(names):
-            names = [f"{place} {name}".strip() for place, name in enumerate(names, start=1)]
+            names = [f"{number} {name}".strip() for number, name in enumerate(names, start=1)]
         networks = dict(zip(names, selected, strict=True))
-    notes += notes_of_each(networks)
+    notes += combined_notes(networks)
     return networks
 
 
@@ -176,6 +180,7 @@ def _period_named(text: str, names: list[str]) -> str:
 
 
 def _table(scale: CommonScale, reference: str) -> pl.DataFrame:
+    """The table `Trend.table`. `reference` is the period that recovery is measured against."""
     base = scale.airports[reference].select("airport", base="size").filter(pl.col("base") > 0)
     return pl.concat(
         airports.join(base, "airport", "left")
@@ -191,12 +196,13 @@ def _table(scale: CommonScale, reference: str) -> pl.DataFrame:
 
 
 def _airports(scale: CommonScale, table: pl.DataFrame, reference: str) -> pl.DataFrame:
+    """The table `Trend.airports`."""
     names, period, size = list(scale.airports), pl.col("period"), pl.col("size")
     places = pl.concat(scale.airports.values()).unique("airport", keep="last")
-    every = pl.DataFrame({"period": names}).join(
+    grid = pl.DataFrame({"period": names}).join(
         places.select("airport"), how="cross", maintain_order="left"
     )
-    filled = every.join(table, ["period", "airport"], "left", maintain_order="left")
+    filled = grid.join(table, ["period", "airport"], "left", maintain_order="left")
     ends = {"baseline": reference, "last": names[-1]}
     base, last = pl.col("size_baseline"), pl.col("size_last")
     return (
@@ -218,6 +224,7 @@ def _airports(scale: CommonScale, table: pl.DataFrame, reference: str) -> pl.Dat
 
 
 def _periods(scale: CommonScale, reference: str) -> pl.DataFrame:
+    """The table `Trend.periods`."""
     table = pl.DataFrame({"period": list(scale.airports)}).hstack(scale.totals)
     volume = pl.coalesce("traffic", "routes")
     return table.with_columns(

@@ -13,25 +13,26 @@ from aerostrata.network.change.periods import spelled_out
 
 @dataclass(frozen=True, repr=False)
 class Trend(Displayable):
-    """Each airport in each period, in tiers that start at the same sizes throughout.
+    """Each airport's size and tier in each period, with the same tier thresholds throughout.
 
     Attributes:
         table: One row for each period in which an airport has a route: `period`, `airport`,
             `tier`, `size` (in `unit`), `name` (the tier's), `recovery` (its size as a multiple
             of its size in the baseline; null if it had none), `degree`.
-        airports: One row an airport, the largest in the last period first: `airport`,
+        airports: A row for each airport, the largest in the last period first: `airport`,
             `tier_baseline`, `tier_last` (null where it is absent), `size_baseline`, `size_last`
             (0 where absent), `lowest_period`, `size_lowest`, `recovery` (in the last period),
             `airport_name`, `city`, `country`, `lat`, `lon`.
-        periods: One row a period, in order: `period`, `days` (null without dates), `airports`,
-            `routes`, `traffic` (in `unit`, each route once; null on links alone), `mean_path`,
-            `efficiency`, `recovery` (of traffic, or of routes on links alone).
+        periods: A row for each period, in order: `period`, `days` (null without dates), `airports`,
+            `routes`, `traffic` (in `unit`, each route once; null without traffic figures),
+            `mean_path`, `efficiency`, `recovery` (of traffic, or else of the number of routes).
         tiers: The scale: `tier`, `name`, `floor` (the size at which it starts, in `unit`).
-        by: What a period is, as "month".
+        by: The length of a period, such as "month", or "file".
         baseline: The period that recovery is measured against.
         weight: What sizes count: "passengers", "seats", "flights" or "links".
         unit: The unit of sizes in words, as "flights a day".
-        audits: By period, where each was read apart. Otherwise the provenance has the one audit.
+        audits: The audit of each period, if each was read from its own source. Otherwise it is
+            empty, and `provenance` has the single audit.
     """
 
     table: pl.DataFrame
@@ -56,7 +57,7 @@ class Trend(Displayable):
         return every.join(counts, ["period", "tier"], "left", maintain_order="left").fill_null(0)
 
     def spelled_out(self, period: str) -> str:
-        """A period as a sentence has it, such as "April 2020"."""
+        """A period's name for use in a sentence, such as "April 2020"."""
         return spelled_out(period, self.by)
 
     def tables(self) -> dict[str, pl.DataFrame]:

@@ -1,4 +1,4 @@
-"""What the closure of named airports does to the rest of the network."""
+"""The effect of closing given airports on the rest of the network."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -16,20 +16,20 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.settings import as_list, setting
 from aerostrata.core.words import some
 from aerostrata.network.closure.critical import critical_airports
+from aerostrata.network.closure.disconnection import cut_off_airports
 from aerostrata.network.closure.result import Closure, Criticality, Impact
-from aerostrata.network.closure.stranding import stranded
 from aerostrata.network.closure.substitutes import carried_nearby
 from aerostrata.network.connecting import connections, legs_within
 from aerostrata.network.graph.graph import Graph, Mask
-from aerostrata.network.graph.reach import journeys, legs_from
+from aerostrata.network.graph.path_lengths import distances_from, path_lengths
 from aerostrata.network.source.network import ENDS, PLACE, WEIGHTS, Network
-from aerostrata.network.source.options import Slice
+from aerostrata.network.source.options import NetworkFilters
 from aerostrata.network.source.selection import SelectedNetwork, select_network
-from aerostrata.network.source.sizes import LINKS, choose_weight, counted_traffic
+from aerostrata.network.source.sizes import LINKS, choose_weight, observed_traffic
 from aerostrata.traffic import NetworkSource, as_traffic_or_graph
 
-# Sources compared at a time, which bounds the memory at a few bytes x airports x BLOCK.
-BLOCK = 512
+# The number of sources searched at a time. Memory is a few bytes for each of them and each airport.
+BLOCK_SOURCES = 512
 _JOURNEYS = ("destinations_lost", "journeys_longer", "extra_legs")
 _LOSSES = ("cut_off", *_JOURNEYS, "routes_lost")
 
@@ -61,12 +61,12 @@ def closure(
     *,
     weight: Weight = None,
     seed: Seed = 0,
-    **chosen: Unpack[Slice],
+    **filters: Unpack[NetworkFilters],
 ) -> Closure | Criticality:
-    """Show what a closure costs, or rank the airports by what theirs would.
+    """Show the effect of closing airports, or rank all airports by that effect.
 
-    It gives the traffic lost, who is cut off, and whose journeys lengthen. With no `airport`, the
-    result is that of `critical_airports`.
+    It gives the traffic lost, the airports cut off, and the journeys that need more legs. With no
+    `airport`, the result is that of `critical_airports`.
 
     Examples:
         >>> import aerostrata as ae
@@ -75,13 +75,13 @@ def closure(
         12% of flights, 173 routes
     """
     if airport is None:
-        return critical_airports(source, weight=weight, seed=seed, **chosen)
-    selected = select_network(as_traffic_or_graph(source), chosen)
+        return critical_airports(source, weight=weight, seed=seed, **filters)
+    selected = select_network(as_traffic_or_graph(source), filters)
     network = selected.network
-    used = choose_weight([network], weight)
+    weight_used = choose_weight([network], weight)
     found = {text.upper(): selected.find(text) for text in as_list(airport)}
     codes, merged = sorted(set(found.values())), set(network.merged.values())
-    # To close one airport of a merged city is to close the city, which keeps its own code.
+    # Closing one airport of a merged city closes the whole city, which is shown by its own code.
     shown = {c: text for text, c in found.items() if c not in merged and text != c.upper()}
     if not codes:
         remedy = f"Give a code, as in {setting('airport', 'ANC')}."
@@ -90,29 +90,33 @@ def closure(
     routes = network.routes.with_columns(lost=pl.any_horizontal(pl.col(*ENDS).is_in(codes)))
     lost = routes["lost"].to_numpy()
     airports = _effects(network, closed, lost)
-    worst = _LOSSES if used == LINKS else ("cut_off", f"share_of_{used}_lost", *_LOSSES[1:])
+    sort_columns = (
+        _LOSSES
+        if weight_used == LINKS
+        else ("cut_off", f"share_of_{weight_used}_lost", *_LOSSES[1:])
+    )
     affected = (
         airports.filter(~pl.col("status").is_in(["closed", "unaffected"]))
         .sort("airport")
-        .sort(worst, descending=True, maintain_order=True)
+        .sort(sort_columns, descending=True, maintain_order=True)
     )
-    flights, *loads = ((f"{w}_lost", f"share_of_{w}_lost") for w in WEIGHTS)
+    flights, *seats_and_passengers = ((f"{w}_lost", f"share_of_{w}_lost") for w in WEIGHTS)
     return Closure(
         closed=tuple(codes),
-        weight=used,
+        weight=weight_used,
         impact=Impact(
-            **_traffic_lost(network, closed, lost, used),
-            **_reach_lost(network.graph, closed, airports),
+            **_traffic_lost(network, closed, lost, weight_used),
+            **_journeys_lost(network.graph, closed, airports),
             **_connections_lost(selected, codes),
         ),
         affected=affected.select(
-            "airport", *_LOSSES, *flights, *PLACE, *chain(*loads), "seen_in_part"
+            "airport", *_LOSSES, *flights, *PLACE, *chain(*seats_and_passengers), "seen_in_part"
         ),
         airports=airports.select("airport", "status", "degree", *PLACE),
         routes=routes,
         notes=(
             *network.notes,
-            *_seen_in_part(airports.with_columns(pl.col("airport").replace(shown))),
+            *_coverage_notes(airports.with_columns(pl.col("airport").replace(shown))),
         ),
         provenance=selected.provenance("closure", airport=codes, weight=weight),
         shown=shown,
@@ -123,7 +127,7 @@ def _effects(network: Network, closed: Mask, lost: Mask) -> pl.DataFrame:
     """Every airport, with what it loses and its `status`."""
     graph, after = network.graph, network.graph.without(closed)
     out_of_reach, longer, extra = _changed_journeys(graph, after, closed)
-    cut_off, unknown = stranded(network, closed, after)
+    cut_off, unknown = cut_off_airports(network, closed, after)
     table = network.airports.with_columns(
         degree=graph.degrees,
         cut_off=cut_off,
@@ -139,13 +143,15 @@ def _effects(network: Network, closed: Mask, lost: Mask) -> pl.DataFrame:
         ),
     )
     for weight in WEIGHTS:
-        gone, whole = network.at_airports(weight, lost), network.at_airports(weight)
-        share = gone / whole.replace(0, 1)
-        table = table.hstack([gone.alias(f"{weight}_lost"), share.alias(f"share_of_{weight}_lost")])
+        lost_traffic, total = network.at_airports(weight, lost), network.at_airports(weight)
+        share = lost_traffic / total.replace(0, 1)
+        table = table.hstack(
+            [lost_traffic.alias(f"{weight}_lost"), share.alias(f"share_of_{weight}_lost")]
+        )
     return table
 
 
-def _seen_in_part(airports: pl.DataFrame) -> Iterator[str]:
+def _coverage_notes(airports: pl.DataFrame) -> Iterator[str]:
     if closed := airports.filter("seen_in_part", status="closed")["airport"].to_list():
         yield f"The data has only some of the flights of {some(closed)}, so more would be lost."
     unknown = airports.filter(status="seen in part").sort(-pl.col("degree"), "airport")
@@ -157,43 +163,48 @@ def _seen_in_part(airports: pl.DataFrame) -> Iterator[str]:
 
 
 def _changed_journeys(graph: Graph, after: Graph, closed: Mask) -> Ints:
-    """Three rows: each airport's journeys lost, its journeys made longer, and their extra legs."""
+    """Shape (3, airports): each one's journeys lost, those made longer, and their extra legs."""
     sources = np.flatnonzero(~closed).astype(np.uint32)
     changes = np.zeros((3, graph.n), np.int64)
 
     def compare(first: int) -> None:
-        block = sources[first : first + BLOCK]
-        old, new = legs_from(graph, block)[~closed], legs_from(after, block)[~closed]
+        block = sources[first : first + BLOCK_SOURCES]
+        old, new = distances_from(graph, block)[~closed], distances_from(after, block)[~closed]
         extra = np.maximum(new, old) - old
         changes[:, block] = (new < old).sum(axis=0), (extra > 0).sum(axis=0), extra.sum(axis=0)
 
-    in_threads(compare, range(0, len(sources), BLOCK))
+    in_threads(compare, range(0, len(sources), BLOCK_SOURCES))
     return changes
 
 
-def _traffic_lost(network: Network, closed: Mask, lost: Mask, used: str) -> dict[str, Any]:
+def _traffic_lost(network: Network, closed: Mask, lost: Mask, weight_used: str) -> dict[str, Any]:
     """The figures of `Impact` that count routes and their traffic."""
     figures: dict[str, Any] = {
         "routes_lost": int(lost.sum()),
         "share_of_routes_lost": float(lost.mean()),
     }
     for weight in WEIGHTS:
-        whole = network.routes[weight]
-        gone = float(whole.filter(lost).sum()) if network.has(weight) else None
-        figures[f"{weight}_lost"] = int(gone) if gone and whole.dtype.is_integer() else gone
-        figures[f"share_of_{weight}_lost"] = gone and gone / float(whole.sum())
-    traffic, nodes = counted_traffic(network, used), np.flatnonzero(closed)
+        total = network.routes[weight]
+        lost_traffic = float(total.filter(lost).sum()) if network.has(weight) else None
+        if lost_traffic and total.dtype.is_integer():
+            figures[f"{weight}_lost"] = int(lost_traffic)
+        else:
+            figures[f"{weight}_lost"] = lost_traffic
+        share = None if lost_traffic is None else lost_traffic / float(total.sum())
+        figures[f"share_of_{weight}_lost"] = share
+    traffic, nodes = observed_traffic(network, weight_used), np.flatnonzero(closed)
     (carried,) = carried_nearby(network, traffic, nodes, np.zeros_like(nodes))
-    return figures | {"share_carried_nearby": float(carried and carried / traffic[lost].sum())}
+    figures["share_carried_nearby"] = float(carried / traffic[lost].sum()) if carried else 0.0
+    return figures
 
 
 def _connections_lost(selected: SelectedNetwork, codes: list[str]) -> dict[str, Any]:
     """The figures of `Impact` that count one-stop connections."""
-    count, changes = pl.col("connections"), pl.col("airport").is_in(codes)
+    count, changes_there = pl.col("connections"), pl.col("airport").is_in(codes)
     starts_or_ends = pl.any_horizontal(pl.col(*ENDS).is_in(codes))
-    lost = count.filter(changes | starts_or_ends).sum()
-    through = changes & ~starts_or_ends & pl.col("seen")
-    elsewhere = (~changes).any().over(ENDS) | pl.col("nonstop")
+    lost = count.filter(changes_there | starts_or_ends).sum()
+    through = changes_there & ~starts_or_ends & pl.col("seen")
+    elsewhere = (~changes_there).any().over(ENDS) | pl.col("nonstop")
     figures = {
         "connections_lost": lost,
         "share_of_connections_lost": (lost / count.sum()).fill_nan(0),
@@ -206,11 +217,11 @@ def _connections_lost(selected: SelectedNetwork, codes: list[str]) -> dict[str, 
     return connections(selected, legs).select(**figures).row(0, named=True)
 
 
-def _reach_lost(graph: Graph, closed: Mask, airports: pl.DataFrame) -> dict[str, Any]:
+def _journeys_lost(graph: Graph, closed: Mask, airports: pl.DataFrame) -> dict[str, Any]:
     """The figures of `Impact` that count airports and journeys."""
-    before, after = in_threads(lambda g: journeys(g).closeness, [graph, graph.without(closed)])
-    n, rest = graph.n, int(np.sum(~closed))
-    # Each journey between open airports is seen from both of its ends.
+    before, after = in_threads(lambda g: path_lengths(g).closeness, [graph, graph.without(closed)])
+    n, open_count = graph.n, int(np.sum(~closed))
+    # Each journey between open airports was counted at both of its ends.
     out_of_reach, longer, extra = (total // 2 for total in airports[_JOURNEYS].sum().row(0))
     return {
         "cut_off": airports.filter("cut_off").height,
@@ -221,5 +232,5 @@ def _reach_lost(graph: Graph, closed: Mask, airports: pl.DataFrame) -> dict[str,
         "efficiency_before": before / (n * (n - 1)),
         "efficiency_after": after / (n * (n - 1)),
         "efficiency_fall": 1 - after / before,
-        "efficiency_of_rest": after / max(rest * (rest - 1), 1),
+        "efficiency_of_rest": after / max(open_count * (open_count - 1), 1),
     }

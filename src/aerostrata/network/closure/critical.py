@@ -1,4 +1,4 @@
-"""Which single closures cost most, and how the network fails as more airports close."""
+"""Rank airports by the effect of closing each alone, and compute the network's failure curves."""
 
 import logging
 from collections.abc import Iterator
@@ -11,23 +11,24 @@ from aerostrata.core.arrays import Floats, Ints
 from aerostrata.core.declaration.decorators import checked
 from aerostrata.core.declaration.options import ROUTE_FILES, Seed, Weight
 from aerostrata.network.closure.curves import RANDOM_ORDERS, failure_curves
+from aerostrata.network.closure.disconnection import cut_off_airports
 from aerostrata.network.closure.result import Criticality
-from aerostrata.network.closure.stranding import stranded
 from aerostrata.network.closure.substitutes import carried_nearby
 from aerostrata.network.connecting import connections, legs_within
-from aerostrata.network.graph.graph import Mask, Nodes, sample_nodes, with_true_ties
-from aerostrata.network.graph.reach import journeys
+from aerostrata.network.graph.graph import Mask, Nodes, merge_rounding_ties, sample_nodes
+from aerostrata.network.graph.path_lengths import path_lengths
 from aerostrata.network.graph.vitality import closeness_vitality
 from aerostrata.network.source.network import ENDS, PLACE, WEIGHTS, Network
-from aerostrata.network.source.options import Slice
+from aerostrata.network.source.options import NetworkFilters
 from aerostrata.network.source.selection import SelectedNetwork, select_network
-from aerostrata.network.source.sizes import LINKS, choose_weight, counted_traffic
+from aerostrata.network.source.sizes import LINKS, choose_weight, observed_traffic
 from aerostrata.traffic import NetworkSource, as_traffic_or_graph
 
-# Origins x routes x mean legs. Past this, origins are sampled. The world's network is 0.27e9.
-EXACT_WORK = 4e9
-FEWEST_ORIGINS = 32
-_QUICK_AIRPORTS = 1000
+# The limit on origins x routes x mean path length, above which the origins are sampled. The world's
+# airline network needs 0.27e9.
+MAX_EXACT_WORK = 4e9
+MIN_ORIGINS = 32
+_LOG_PROGRESS_ABOVE = 1000
 _COLUMNS = (
     *("airport", "rank", "efficiency_fall", "cut_off", "degree", "share_of_flights_lost", *PLACE),
     *("flights_lost", "seats_lost", "share_of_seats_lost"),
@@ -42,9 +43,9 @@ def critical_airports(
     *,
     weight: Weight = None,
     seed: Seed = 0,
-    **chosen: Unpack[Slice],
+    **filters: Unpack[NetworkFilters],
 ) -> Criticality:
-    """Close each airport in turn and rank them by the traffic lost; then close ever more.
+    """Rank airports by the traffic lost if each closes alone, and simulate successive closures.
 
     With the weight "links", they are ranked by the fall in efficiency.
 
@@ -53,32 +54,34 @@ def critical_airports(
         >>> ae.critical_airports(ae.sample("us_2008")).ranking["airport"].head(3).to_list()
         ['ATL', 'ORD', 'DFW']
     """
-    selected = select_network(as_traffic_or_graph(source), chosen)
+    selected = select_network(as_traffic_or_graph(source), filters)
     network, graph = selected.network, selected.network.graph
-    used = choose_weight([network], weight)
-    intact = journeys(graph)
-    affordable = int(EXACT_WORK / (network.routes.height * intact.mean_legs))
-    sources = sample_nodes(graph.n, max(affordable, FEWEST_ORIGINS), seed)
-    if graph.n > _QUICK_AIRPORTS:
+    weight_used = choose_weight([network], weight)
+    intact = path_lengths(graph)
+    affordable = int(MAX_EXACT_WORK / (network.routes.height * intact.mean))
+    sources = sample_nodes(graph.n, max(affordable, MIN_ORIGINS), seed)
+    if graph.n > _LOG_PROGRESS_ABOVE:
         logging.getLogger(__name__).info(f"Closing each of {graph.n:,} airports in turn")
-    losses, parts = closeness_vitality(graph, sources)
+    losses, disconnects = closeness_vitality(graph, sources)
     airports = network.airports.select("airport", pl.Series("degree", graph.degrees), *PLACE)
     ranking = airports.with_columns(
         *_traffic_lost(network),
         *_connections_lost(selected),
-        efficiency_fall=with_true_ties(np.minimum(losses / intact.closeness, 1)),
-        cut_off=_cut_off(network, parts, sources),
-        share_carried_nearby=_share_carried_nearby(network, used),
+        efficiency_fall=merge_rounding_ties(np.minimum(losses / intact.closeness, 1)),
+        cut_off=_cut_off(network, disconnects, sources),
+        share_carried_nearby=_share_carried_nearby(network, weight_used),
         seen_in_part=network.seen_in_part,
         node=graph.nodes,
     )
-    costs = [*([] if used == LINKS else [f"{used}_lost"]), "efficiency_fall", "degree"]
+    costs = ["efficiency_fall", "degree"]
+    if weight_used != LINKS:
+        costs.insert(0, f"{weight_used}_lost")
     ranking = ranking.sort(costs, descending=True, maintain_order=True)
     curves = failure_curves(graph, ranking["node"].to_numpy(), sources, seed)
     notes = list(network.notes)
     if len(sources) < graph.n:
         notes.append(
-            f"The network is too large to try in full, so efficiency is sampled from "
+            f"The network is too large for an exact result, so efficiency is sampled from "
             f"{len(sources):,} of {graph.n:,} origins. Traffic and the numbers cut off are exact."
         )
     if in_part := int(network.seen_in_part.sum()):
@@ -92,7 +95,7 @@ def critical_airports(
         halved_after=curves.halved_after,
         routes=network.routes,
         airports=airports,
-        weight=used,
+        weight=weight_used,
         efficiency=intact.closeness / (graph.n * (graph.n - 1)),
         exact=len(sources) == graph.n,
         random_orders=RANDOM_ORDERS,
@@ -109,33 +112,36 @@ def _traffic_lost(network: Network) -> Iterator[pl.Series]:
 
 
 def _connections_lost(selected: SelectedNetwork) -> Iterator[pl.Expr]:
-    lost, whole = pl.lit(None, pl.Int64), 1
+    lost, total = pl.lit(None, pl.Int64), 1
     if (legs := legs_within(selected)) is not None:
-        offered = connections(selected, legs)
+        counts = connections(selected, legs)
         stops = pl.concat_list("airport", *ENDS).list.unique()
-        each = offered.select("connections", stop=stops).explode("stop", empty_as_null=False)
+        each = counts.select("connections", stop=stops).explode("stop", empty_as_null=False)
         sums = each.group_by("stop").agg(pl.sum("connections"))
         lost = pl.col("airport").replace_strict(*sums, default=0, return_dtype=pl.Int64)
-        whole = int(offered["connections"].sum()) or 1
+        total = int(counts["connections"].sum()) or 1
     yield lost.alias("connections_lost")
-    yield (lost / whole).alias("share_of_connections_lost")
+    yield (lost / total).alias("share_of_connections_lost")
 
 
 def _share_carried_nearby(network: Network, weight: str) -> Floats:
-    traffic, each = counted_traffic(network, weight), np.arange(network.graph.n)
+    traffic, each = observed_traffic(network, weight), np.arange(network.graph.n)
     own = network.graph.sum_at_nodes(traffic)
     return carried_nearby(network, traffic, each, each) / np.where(own > 0, own, 1)
 
 
-def _cut_off(network: Network, parts: Mask, sources: Nodes) -> Ints:
-    """How many airports each closure cuts off. Only one that `parts` two others can cut any off.
+def _cut_off(network: Network, disconnects: Mask, sources: Nodes) -> Ints:
+    """The number of airports that each single closure cuts off.
 
-    That is known only where a component has sources enough to part, so the rest are all tried.
+    Only the nodes that `disconnects` marks (articulation points) need to be tried. It can miss one
+    in a component with fewer than three of the `sources`, so there every node is tried.
     """
-    graph, pieces = network.graph, network.components
-    unsure = np.bincount(pieces[sources], minlength=pieces.max() + 1)[pieces] < 3
+    graph, component_of = network.graph, network.components
+    undersampled = (
+        np.bincount(component_of[sources], minlength=component_of.max() + 1)[component_of] < 3
+    )
     counts = np.zeros(graph.n, np.int64)
-    for node in np.flatnonzero((parts | unsure) & (graph.degrees > 0)):
+    for node in np.flatnonzero((disconnects | undersampled) & (graph.degrees > 0)):
         closed = graph.nodes == node
-        counts[node] = stranded(network, closed, graph.without(closed))[0].sum()
+        counts[node] = cut_off_airports(network, closed, graph.without(closed))[0].sum()
     return counts

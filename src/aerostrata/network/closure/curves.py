@@ -11,7 +11,7 @@ from aerostrata.cluster.compiled import in_threads
 from aerostrata.cluster.inputs import random_stream
 from aerostrata.core.arrays import Floats, Ints
 from aerostrata.network.graph.graph import ROUNDING_NOISE, Graph, Nodes
-from aerostrata.network.graph.reach import journeys
+from aerostrata.network.graph.path_lengths import path_lengths
 from aerostrata.network.graph.structure import components
 
 RANDOM_ORDERS = 10
@@ -36,13 +36,13 @@ def failure_curves(graph: Graph, ranked: Ints, sources: Nodes, seed: int) -> Fai
     }
     # Steps are densest at the start, where targeted closures do most of their damage.
     steps = np.unique(np.ceil(graph.n * np.linspace(0, 1, CURVE_STEPS + 1) ** 2)).astype(np.int64)
-    intact_closeness = journeys(graph, sources).closeness
+    intact_closeness = path_lengths(graph, sources).closeness
 
     def state(closed: Ints) -> tuple[float, float]:
         """The largest component's share of all airports, and the share of efficiency left."""
         after = graph.without(closed)
         largest = np.sum(components(after) == 0) if len(closed) < graph.n else 0
-        return largest / graph.n, journeys(after, sources).closeness / intact_closeness
+        return largest / graph.n, path_lengths(after, sources).closeness / intact_closeness
 
     def closures_to_halve(curve: tuple[Ints, Floats]) -> int:
         """The fewest closures that halve efficiency. It never rises, so bisection finds them."""

@@ -22,8 +22,8 @@ class Impact:
     lacks them.
     """
 
-    cut_off: int  # airports
-    seen_in_part: int  # airports that would be cut off, had they no routes beyond the data
+    cut_off: int  # the number of airports that are disconnected from their network
+    seen_in_part: int  # further airports that are cut off, unless they have routes outside the data
     journeys_lost: int  # between airports that stay open
     journeys_longer: int
     extra_legs: int  # summed over the longer journeys
@@ -35,11 +35,11 @@ class Impact:
     share_of_seats_lost: float | None
     passengers_lost: float | None
     share_of_passengers_lost: float | None
-    share_carried_nearby: float  # of the weight that is lost: see `carried_nearby`
-    connections_lost: int | None  # one-stop connections that start, change or end there
+    share_carried_nearby: float  # the share of the lost traffic that nearby airports could take
+    connections_lost: int | None  # one-stop connections that start, change or end at a closure
     share_of_connections_lost: float | None
-    # Of those that change there, the share between places still joined in one stop or none.
-    # It leaves out pairs of airports that are both seen in part.
+    # Of the connections that change at a closed airport, the share whose ends are still linked
+    # nonstop or in one stop. Pairs of airports that are both seen in part are left out.
     share_connected_elsewhere: float | None
     efficiency_before: float
     efficiency_after: float
@@ -65,8 +65,7 @@ class Closure(Displayable):
             "seen in part" where only the data's own routes are cut, "longer journeys", "lost
             routes" or "unaffected"), `degree`, and the same places.
         routes: Every link: `origin`, `destination`, `flights`, `seats`, `passengers`, `lost`.
-        shown: For titles and sentences, the code that a closed airport was asked for by, where it
-            is not the data's own.
+        shown: For each closed airport that the user named by another code, that code, for display.
     """
 
     closed: tuple[str, ...]
@@ -114,9 +113,9 @@ class Criticality(Displayable):
         routes: Every linked pair: `origin`, `destination`, `flights`, `seats`, `passengers`.
         airports: Every airport: `airport`, `degree`, and the same places.
         weight: The traffic that the ranking is by, or "links" for the fall in efficiency.
-        efficiency: That of the intact network.
+        efficiency: The global efficiency of the intact network.
         exact: Whether efficiency counts every journey. If not, a note gives the sample.
-        random_orders: How many orders the random curve is the mean of. It is always a sample.
+        random_orders: The number of random orders that the random curve averages.
     """
 
     ranking: pl.DataFrame

@@ -10,7 +10,7 @@ from aerostrata.network.graph.structure import components
 
 RUNS = 8
 # The usual threshold for significant community structure (Newman and Girvan 2004).
-CLEAR_MODULARITY = 0.3
+SIGNIFICANT_MODULARITY = 0.3
 
 
 def communities(graph: Graph, *, seed: int = 0) -> Ints:
@@ -37,7 +37,7 @@ def _louvain(graph: Graph, random: np.random.Generator) -> Ints:
         labels = _move_blocks(graph, labels, np.arange(count), random)[labels]
     labels = _move_blocks(graph, np.arange(graph.n), labels, random)
     # A node's departure can disconnect its community. Splitting that always raises modularity.
-    return components(graph.keeping(labels[graph.tails] == labels[graph.heads]))
+    return components(graph.with_arcs(labels[graph.tails] == labels[graph.heads]))
 
 
 def _move_blocks(

@@ -10,7 +10,7 @@ import numpy as np
 
 from aerostrata.cluster.compiled import in_threads, jit
 from aerostrata.core.arrays import Floats, Ints
-from aerostrata.network.graph.graph import Graph, Nodes, with_true_ties
+from aerostrata.network.graph.graph import Graph, Nodes, merge_rounding_ties
 
 BATCH_SOURCES = 128
 
@@ -48,7 +48,7 @@ def sum_over_sources(graph: Graph, sources: Nodes, add: Callable[[Nodes, Floats]
         return total
 
     from_both_ends = np.sum(in_threads(batch_total, range(0, len(sources), BATCH_SOURCES)), axis=0)
-    return with_true_ties(from_both_ends * (graph.n / len(sources) / 2))
+    return merge_rounding_ties(from_both_ends * (graph.n / len(sources) / 2))
 
 
 @jit

@@ -53,7 +53,7 @@ class Graph:
     def degrees(self) -> Ints:
         return np.diff(self.starts).astype(np.int64)
 
-    def keeping(self, arcs: Mask) -> Self:
+    def with_arcs(self, arcs: Mask) -> Self:
         """The subgraph with all nodes and the marked arcs.
 
         An edge's two arcs must be marked alike.
@@ -68,14 +68,14 @@ class Graph:
         """
         linked = np.ones(self.n, np.bool_)
         linked[nodes] = False
-        return self.keeping(linked[self.tails] & linked[self.heads])
+        return self.with_arcs(linked[self.tails] & linked[self.heads])
 
     def sum_at_nodes(self, edge_values: NDArray[Any]) -> Floats:
         """For each node, the sum of a value over its edges: its strength, or weighted degree."""
         return np.bincount(self.tails, edge_values[self.edges], self.n).astype(np.float64)
 
 
-def with_true_ties(values: Floats) -> Floats:
+def merge_rounding_ties(values: Floats) -> Floats:
     """Make values equal that differ only by rounding error, so that equivalent nodes stay tied."""
     distinct, inverse = np.unique(values, return_inverse=True)
     starts_group = np.diff(distinct, prepend=-np.inf) > ROUNDING_NOISE * distinct

@@ -7,8 +7,8 @@ from aerostrata.network.graph.betweenness import betweenness
 from aerostrata.network.graph.graph import Graph
 from aerostrata.network.graph.structure import clustering, components, coreness
 
-CLUSTERED = ("degree", "mean_path", "clustering", "betweenness", "coreness")
-INDICATORS = (*CLUSTERED, "core_ratio")
+CLUSTERING_FEATURES = ("degree", "mean_path", "clustering", "betweenness", "coreness")
+INDICATORS = (*CLUSTERING_FEATURES, "core_ratio")
 
 
 def indicators(graph: Graph) -> pl.DataFrame:

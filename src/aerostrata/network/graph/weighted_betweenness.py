@@ -14,7 +14,7 @@ LANDMARKS = 16
 
 def weighted_betweenness(graph: Graph, weights: Floats, sources: Nodes) -> Floats:
     """Each node's betweenness, given each edge's traffic. Edges of weight 0 are left out."""
-    graph = _prune_long_edges(graph.keeping(weights[graph.edges] > 0), weights)
+    graph = _prune_long_edges(graph.with_arcs(weights[graph.edges] > 0), weights)
     arcs = (graph.starts, graph.heads, 1 / weights[graph.edges])
 
     def add(batch: Nodes, total: Floats) -> None:
@@ -45,7 +45,7 @@ def _prune_long_edges(graph: Graph, weights: Floats) -> Graph:
         distance = np.full(graph.n, np.inf)
         _dijkstra(graph.starts, graph.heads, lengths, hub, distance, order, rank)
         useful &= lengths <= (distance[graph.tails] + distance[graph.heads]) * (1 + ROUNDING_NOISE)
-    return graph.keeping(useful)
+    return graph.with_arcs(useful)
 
 
 @jit

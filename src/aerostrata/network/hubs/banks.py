@@ -52,7 +52,7 @@ class _Bank(NamedTuple):
     departures: float
 
 
-def mean_days(legs: Legs, hubs: pl.DataFrame) -> pl.DataFrame:
+def average_days(legs: Legs, hubs: pl.DataFrame) -> pl.DataFrame:
     """The average day at each hub: mean `arrivals` and `departures` in steps of `STEP` minutes.
 
     `hubs` lists the `airport` and `carrier` of each. `minute` counts from local midnight.

@@ -29,9 +29,9 @@ class HubRule:
         Aspen.
         """
         airports = len(legs.airports)
-        per_arrival, spokes = legs.a_day**0.5 / 4, airports * 2 // 3
+        per_arrival, spokes = legs.flights_per_day**0.5 / 4, airports * 2 // 3
         # Only for a real network: one airport's log names few airports, however large its network.
-        if len(legs.in_part) < airports / 2:
+        if len(legs.seen_in_part) < airports / 2:
             per_arrival, spokes = min(per_arrival, airports / 12), airports // 4
         return cls(min(max(round(per_arrival, 1), 1.0), 4.5), min(spokes, 12))
 
@@ -71,7 +71,7 @@ def airport_functions(legs: Legs, carriers: pl.DataFrame | None = None) -> pl.Da
             connects=rule.is_met(per_arrival, pl.max("spokes")) | mostly_on_hub_carriers,
         )
     )
-    can_be_judged = ~pl.col("seen_in_part") & (not legs.is_thin)
+    can_be_judged = ~pl.col("seen_in_part") & (not legs.is_sparse_sample)
     return (
         legs.places.select("seen_in_part", airport="code")
         .filter(pl.col("airport").is_in(legs.airports.implode()))

@@ -1,4 +1,4 @@
-"""Where passengers can connect."""
+"""The hub analysis: feasible connections at each airport, and each carrier's banks."""
 
 from dataclasses import asdict
 from datetime import date
@@ -14,7 +14,7 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.settings import as_list, setting
 from aerostrata.core.words import counted, some
-from aerostrata.network.hubs.banks import find_banks, mean_days
+from aerostrata.network.hubs.banks import average_days, find_banks
 from aerostrata.network.hubs.connectivity import Connectivity, connectivity
 from aerostrata.network.hubs.function import (
     CONNECTING,
@@ -92,38 +92,44 @@ def hubs(
     traffic = traffic.only(carrier=carrier, service=service) if carrier or service else traffic
     groups = {} if partners is None else groups_of(partners, traffic)
     countries = [code.upper() for code in as_list(country)]
-    legs, notes = _legs(traffic, groups, countries)
-    found, hub_rule = connectivity(legs, rules, scheduler=scheduler), HubRule.of(legs)
-    table = _hub_table(legs, found)
-    hub = table["airport"][0] if airport is None else _hub(traffic.code(airport), legs)
-    carriers = carrier_functions(found.carriers.filter(pl.col("connections") > 0), hub_rule)
+    legs, notes = _legs_and_notes(traffic, groups, countries)
+    counts, hub_rule = connectivity(legs, rules, scheduler=scheduler), HubRule.of(legs)
+    table = _hub_table(legs, counts)
+    hub = table["airport"][0] if airport is None else _checked_hub(traffic.code(airport), legs)
+    carriers = carrier_functions(counts.carriers.filter(pl.col("connections") > 0), hub_rule)
     carrier_hubs = carriers.filter(function=CONNECTING)
-    waves = mean_days(legs, carrier_hubs)
+    waves = average_days(legs, carrier_hubs)
     banks = find_banks(waves)
-    numbers = banks.group_by("airport", "carrier").len("banks")
+    bank_counts = banks.group_by("airport", "carrier").len("banks")
     options = {"airport": airport, "partners": groups, "country": countries}
     options = asdict(rules) | {name: value for name, value in options.items() if value}
     return Hubs(
         table,
         carriers.select("airport", "carrier", "connections"),
-        carriers.join(numbers, ["airport", "carrier"], "left", maintain_order="left").with_columns(
-            pl.when(function=pl.lit(CONNECTING)).then(pl.col("banks").fill_null(0))
-        ),
+        carriers.join(
+            bank_counts, ["airport", "carrier"], "left", maintain_order="left"
+        ).with_columns(pl.when(function=pl.lit(CONNECTING)).then(pl.col("banks").fill_null(0))),
         banks,
         waves,
         hub,
-        hub_markets(found.markets, legs.routes, hub, legs.in_part),
-        hub_competitors(found.markets, hub),
+        hub_markets(counts.markets, legs.routes, hub, legs.seen_in_part),
+        hub_competitors(counts.markets, hub),
         legs.days,
         rules,
         hub_rule,
         notes,
         Provenance("hubs", traffic.options | options, audit=network_audit(traffic.audit, table)),
-        {hub: asked} if (asked := (airport or hub).strip().upper()) != hub.upper() else {},
+        _display_codes(hub, airport),
     )
 
 
-def _legs(
+def _display_codes(hub: str, typed: str | None) -> dict[str, str]:
+    """Map the hub to the code that the user typed for it, if that is a different one."""
+    code = (typed or hub).strip().upper()
+    return {} if code == hub.upper() else {hub: code}
+
+
+def _legs_and_notes(
     traffic: Traffic, groups: dict[str, str], countries: list[str]
 ) -> tuple[Legs, tuple[str, ...]]:
     if (legs := planned_legs(traffic)) is None:
@@ -140,12 +146,12 @@ def _legs(
     places = legs.places.filter(pl.col("code").is_in(legs.airports.implode()))
     if unplaced := places.filter(pl.col("lat").is_null())["code"].to_list():
         notes.append(
-            f"No detour can be measured for {some(unplaced)}, so their flights connect with none. "
-            f"Give their coordinates with {setting('airports')}."
+            f"No detour can be measured for {some(unplaced)}, so their flights make no "
+            f"connections. Give their coordinates with {setting('airports')}."
         )
-    if in_part := len(legs.in_part):
+    if in_part := len(legs.seen_in_part):
         notes.append(f"Seen in part, and so given no function: {counted(in_part, 'airport')}.")
-    if legs.is_thin:
+    if legs.is_sparse_sample:
         notes.append(
             "The mean route is flown less than once a fortnight, so this looks like a sample and "
             "not a timetable. No airport is given a function."
@@ -155,9 +161,9 @@ def _legs(
     return legs.grouped(groups), tuple(notes)
 
 
-def _hub(code: str, legs: Legs) -> str:
-    """The airport whose markets were asked for, if the data can show them."""
-    if code in legs.in_part:
+def _checked_hub(code: str, legs: Legs) -> str:
+    """Return `code`, or raise `InputError` if the data cannot show that airport's markets."""
+    if code in legs.seen_in_part:
         cause = f"The data has only some of {code}'s flights, as the far end of other airports'."
     elif code not in legs.airports:
         cause = f"{code} has none of the flights that were kept."
@@ -166,13 +172,14 @@ def _hub(code: str, legs: Legs) -> str:
     raise InputError(cause, "Name another airport, or give its own flights.", setting="airport")
 
 
-def _hub_table(legs: Legs, found: Connectivity) -> pl.DataFrame:
+def _hub_table(legs: Legs, counts: Connectivity) -> pl.DataFrame:
+    """The table `Hubs.hubs`: each airport's function, connectivity indices and location."""
     indices = {
         "direct_connectivity": (legs.routes, "origin", "nonstops_a_day"),
-        "indirect_connectivity": (found.markets, "origin", "connectivity"),
-        "hub_connectivity": (found.markets, "airport", "connectivity"),
+        "indirect_connectivity": (counts.markets, "origin", "connectivity"),
+        "hub_connectivity": (counts.markets, "airport", "connectivity"),
     }
-    table = airport_functions(legs, found.carriers)
+    table = airport_functions(legs, counts.carriers)
     for name, (rows, by, value) in indices.items():
         sums = rows.group_by(airport=by).agg(pl.sum(value).round(6).alias(name))
         table = table.join(sums, "airport", "left", maintain_order="left")

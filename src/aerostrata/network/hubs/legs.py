@@ -8,8 +8,8 @@ from typing import Self
 import polars as pl
 
 from aerostrata.core.words import counted
+from aerostrata.network.source.filters import airports_of, inside
 from aerostrata.network.source.network import ENDS
-from aerostrata.network.source.slices import inside, linked
 from aerostrata.traffic import Traffic
 from aerostrata.traffic.selection import SERVICE
 
@@ -61,23 +61,23 @@ class Legs:
     @property
     def airports(self) -> pl.Series:
         """The airports that have a leg."""
-        return linked(self.routes)
+        return airports_of(self.routes)
 
     @property
-    def a_day(self) -> float:
+    def flights_per_day(self) -> float:
         """The mean number of flights on a fully covered day."""
         return float(self.table["whole"].sum()) / self.days
 
     @property
-    def in_part(self) -> pl.Series:
+    def seen_in_part(self) -> pl.Series:
         """The airports that are seen in part: only as the far end of other airports' flights."""
         codes = self.places.filter("seen_in_part")["code"]
         return codes.filter(codes.is_in(self.airports.implode()))
 
     @property
-    def is_thin(self) -> bool:
+    def is_sparse_sample(self) -> bool:
         """Whether there are too few flights for each route to be a timetable, as in a sample."""
-        return self.a_day * _MAX_DAYS_BETWEEN_FLIGHTS < self.routes.height
+        return self.flights_per_day * _MAX_DAYS_BETWEEN_FLIGHTS < self.routes.height
 
     def filter(self, keep: pl.Expr) -> Self:
         return replace(self, table=self.table.filter(keep))

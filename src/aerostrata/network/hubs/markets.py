@@ -7,7 +7,7 @@ _COMPETITORS_NAMED = 3
 _CONNECTIVITY = pl.col("connectivity")
 
 
-def is_seen(in_part: pl.Series) -> pl.Expr:
+def market_is_covered(in_part: pl.Series) -> pl.Expr:
     """Whether the data covers all of a market's flights, which it does if it covers either end."""
     return ~pl.all_horizontal(pl.col(*_MARKET).is_in(in_part.implode()))
 
@@ -32,8 +32,8 @@ def hub_markets(
         .join(nonstops, on=_MARKET, how="left")
         .select(
             pl.exclude("theirs", "competitors", "nonstops_a_day"),
-            pl.col("nonstops_a_day").fill_null(pl.when(is_seen(in_part)).then(0)),
-            share=pl.when(is_seen(in_part)).then(share.fill_nan(None).round(9)),
+            pl.col("nonstops_a_day").fill_null(pl.when(market_is_covered(in_part)).then(0)),
+            share=pl.when(market_is_covered(in_part)).then(share.fill_nan(None).round(9)),
             competitors="competitors",
         )
         .sort(-_CONNECTIVITY, -pl.col("connections_a_day"), *_MARKET)

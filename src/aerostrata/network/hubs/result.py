@@ -1,4 +1,4 @@
-"""What `hubs` returns."""
+"""The result of `hubs`."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -13,27 +13,31 @@ from aerostrata.network.hubs.rules import ConnectionRules
 
 @dataclass(frozen=True, repr=False)
 class Hubs(Displayable):
-    """Where passengers can connect. All but `connections` columns are for the mean whole day.
+    """The connections that the timetable offers at each airport.
+
+    Columns named `connections` are totals for the whole period. All other counts are daily means
+    over the days that the data covers in full.
 
     Attributes:
-        hubs: One row an `airport`: `function` ("connecting" or "local"; null if it is seen in
+        hubs: A row for each `airport`: `function` ("connecting" or "local"; null if it is seen in
             part), `connections`, `connections_a_day`, `per_arrival`, `direct_connectivity`
             (departures), `indirect_connectivity` (one-stop journeys that start there, weighted by
-            quality), `hub_connectivity` (those that change there), `main_carrier`, and its place.
+            quality), `hub_connectivity` (those that change there), `main_carrier`, and location.
         connections: `airport`, `carrier` and `connections` in the whole period, where not 0.
         carriers: The same rows, with `connections_a_day`, `arrivals_a_day`, `spokes`,
             `per_arrival`, `function` and, at a carrier's hub, its number of `banks`.
         banks: `airport`, `carrier`, `bank`, its local `start`, `peak` and `end`, and its
             `arrivals` and `departures`. A rolling hub has none.
-        waves: The `arrivals` and `departures` at each carrier's hub, by local `minute`, in fives.
+        waves: The `arrivals` and `departures` at each carrier's hub, in five-minute steps of
+            `minute`, counted from local midnight.
         airport: The hub that `markets` and `competitors` are about.
         markets: `airport`, `origin`, `destination`, `connections_a_day`, `connectivity`,
             `nonstops_a_day`, its `share` of all hubs' connectivity, and the chief `competitors`.
             Nonstops and share are null between two airports that are seen in part.
         competitors: `airport`, `competitor`, the `markets` that both serve, the `overlap` (the
             share of the hub's connectivity that is in those), and the competitor's `connectivity`.
-        days: The whole days that rates are taken over.
-        shown: For titles and sentences, the code that `airport` was asked for by.
+        days: The number of fully covered days.
+        shown: Maps `airport` to the code that the user typed for it, if different, for display.
     """
 
     hubs: pl.DataFrame

@@ -7,7 +7,7 @@ import polars as pl
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
-from aerostrata.network.source import slices
+from aerostrata.network.source import filters
 from aerostrata.network.source.from_networkx import graph_places, graph_routes
 from aerostrata.network.source.network import PLACE, WEIGHTS, Network
 from aerostrata.reference.airports import Places
@@ -41,15 +41,15 @@ def network_of_routes(
     notes: list[str] = []
     merged: dict[str, str] = {}
     if options["country"]:
-        routes = slices.inside(routes, places, options["country"], notes)
+        routes = filters.inside(routes, places, options["country"], notes)
     if options["metro"]:
-        routes, places, merged = slices.merge_cities(routes, places, notes)
-    pairs = slices.undirected(routes, notes)
+        routes, places, merged = filters.merge_cities(routes, places, notes)
+    pairs = filters.undirected(routes, notes)
     if pairs.is_empty():
         raise InputError("No route links two airports.", "Give more data, or filter it less.")
     if options["min_flights"]:
-        pairs = slices.flown_at_least(pairs, options["min_flights"], notes)
-    airports = slices.linked(pairs).to_frame().join(places, "airport").sort("airport")
+        pairs = filters.flown_at_least(pairs, options["min_flights"], notes)
+    airports = filters.airports_of(pairs).to_frame().join(places, "airport").sort("airport")
     _check_size(airports.height, pairs.height)
     all_ones = frozenset(w for w in WEIGHTS if (routes[w] == 1).all())
     return Network(airports.select("airport", *PLACE), pairs, all_ones, merged, notes=tuple(notes))

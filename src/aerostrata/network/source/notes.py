@@ -18,7 +18,7 @@ def network_audit(audit: Audit, airports: pl.DataFrame) -> Audit:
     return audit.without("movement times", "far ends").about(airports["airport"])
 
 
-def widened_dates(traffic: Traffic) -> list[str]:
+def wider_dates_note(traffic: Traffic) -> list[str]:
     """A note if the data covers more than the dates requested, as monthly totals must."""
     dates, asked = traffic.dates, traffic.options
     if dates.is_empty():
@@ -29,7 +29,7 @@ def widened_dates(traffic: Traffic) -> list[str]:
     return [f"The data has only totals for longer periods, so it covers {date_span(first, last)}."]
 
 
-def sized_in_part(networks: Iterable[Network]) -> list[str]:
+def partial_coverage_note(networks: Iterable[Network]) -> list[str]:
     """A note on the airports whose size is understated, because the data lacks some flights."""
     airports = pl.concat(
         each.airports.select("airport", volume=each.volume).filter(each.seen_in_part)

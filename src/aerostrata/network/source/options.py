@@ -1,4 +1,4 @@
-"""The keywords that say which network to take from the data."""
+"""The keyword arguments that select which network to take from the data."""
 
 from datetime import date
 from typing import Annotated, Any, Literal, TypedDict
@@ -9,11 +9,11 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.settings import as_list, setting
 
 
-class Slice(TypedDict, total=False):
-    """Which network to take from the data. Every network analysis has these keywords.
+class NetworkFilters(TypedDict, total=False):
+    """The filters that select a network from the data. Every network analysis accepts them.
 
-    `carrier`, `service`, `start` and `end` are as in `read`. By default a network is of scheduled
-    passenger services, where the data tells them apart and has any.
+    `carrier`, `service`, `start` and `end` are as in `read`. By default only scheduled passenger
+    services are kept, if the data identifies services and has any of those.
     """
 
     country: Country
@@ -44,11 +44,14 @@ class Slice(TypedDict, total=False):
     ]
 
 
-def checked_slice(chosen: Slice, space: str) -> dict[str, Any]:
-    """The slice, checked, in a form that JSON can hold. The traffic itself records the dates."""
-    if unknown := set(chosen) - set(Slice.__annotations__):
+def checked_filters(filters: NetworkFilters, space: str) -> dict[str, Any]:
+    """Validate the filters, and return them as JSON values. The dates are recorded by `Traffic`.
+
+    `space` is the analysis's default, which applies if the filters give none.
+    """
+    if unknown := set(filters) - set(NetworkFilters.__annotations__):
         raise TypeError(f"Unexpected keywords: {', '.join(sorted(unknown))}.")
-    space = (chosen.get("space") or space).upper()
+    space = (filters.get("space") or space).upper()
     if space not in ("L", "P"):
         raise InputError(
             f"{setting('space', space)} is not known.",
@@ -57,11 +60,11 @@ def checked_slice(chosen: Slice, space: str) -> dict[str, Any]:
             choices="LP",
         )
     return {
-        "country": _codes("country", chosen.get("country")),
-        "carrier": _codes("carrier", chosen.get("carrier")),
-        "service": chosen.get("service") and as_list(chosen["service"]),
-        "min_flights": chosen.get("min_flights"),
-        "metro": chosen.get("metro", False),
+        "country": _codes("country", filters.get("country")),
+        "carrier": _codes("carrier", filters.get("carrier")),
+        "service": filters.get("service") and as_list(filters["service"]),
+        "min_flights": filters.get("min_flights"),
+        "metro": filters.get("metro", False),
         "space": space,
     }
 

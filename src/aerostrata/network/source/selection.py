@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import polars as pl
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 from aerostrata.core.words import some
-from aerostrata.network.source import slices
+from aerostrata.network.source import filters
 from aerostrata.network.source.build import network_of_graph, network_of_routes, place_table
 from aerostrata.network.source.network import ENDS, Network
-from aerostrata.network.source.notes import network_audit, widened_dates
-from aerostrata.network.source.options import Slice, checked_slice
+from aerostrata.network.source.notes import network_audit, wider_dates_note
+from aerostrata.network.source.options import NetworkFilters, checked_filters
 from aerostrata.reference.airports import Places
-from aerostrata.traffic import Audit, Traffic, read
+from aerostrata.traffic import Audit, Traffic
 from aerostrata.traffic.selection import SERVICE
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 _GRAPH_HAS_NO_FLIGHTS = (
     "A graph has no dates, carriers or services to choose from.",
@@ -95,7 +97,7 @@ class SelectedNetwork:
         if carriers is None:
             return self
         options = self.options
-        chosen = Slice(
+        chosen = NetworkFilters(
             carrier=carriers,
             country=options["country"],
             min_flights=options["min_flights"],
@@ -139,21 +141,23 @@ class SelectedNetwork:
 
 
 def select_network(
-    source: Any, chosen: Slice, *, space: str = "L", whole_days: bool = False
+    source: Traffic | nx.Graph[Any],
+    chosen: NetworkFilters,
+    *,
+    space: str = "L",
+    whole_days: bool = False,
 ) -> SelectedNetwork:
-    """The network that `chosen` asks for.
+    """Build the network that the `chosen` filters select from traffic or from a NetworkX graph.
 
-    `source` is a `Traffic`, a NetworkX graph, or anything that `read` takes. `whole_days` leaves
-    out the days that the data has only in part, as a daily mean must.
+    `space` is the default if the filters give none. `whole_days` leaves out the days that the data
+    covers only in part, which would distort a daily mean.
     """
-    options, dates = checked_slice(chosen, space), (chosen.get("start"), chosen.get("end"))
-    # NetworkX is slow to import, and if `source` is a graph it has been imported already.
-    networkx = sys.modules.get("networkx")
-    if networkx and isinstance(source, networkx.Graph):
+    options, dates = checked_filters(chosen, space), (chosen.get("start"), chosen.get("end"))
+    if not isinstance(source, Traffic):
         if options["carrier"] or options["service"] or any(dates):
             raise InputError(*_GRAPH_HAS_NO_FLIGHTS)
         return SelectedNetwork(network_of_graph(source, options), None, options)
-    traffic = (source if isinstance(source, Traffic) else read(source)).between(*dates)
+    traffic = source.between(*dates)
     if options["carrier"] or options["service"]:
         traffic = traffic.only(carrier=options["carrier"], service=options["service"])
     routes = _routes(traffic, options, whole_days=whole_days)
@@ -164,12 +168,12 @@ def select_network(
             "chosen must leave some.",
             file=_files(traffic.audit),
         )
-    places = place_table(traffic.places, slices.linked(routes))
-    notes = widened_dates(traffic)
-    default_to_passengers = "service" not in traffic.options and slices.has_other_services(routes)
+    places = place_table(traffic.places, filters.airports_of(routes))
+    notes = wider_dates_note(traffic)
+    default_to_passengers = "service" not in traffic.options and filters.has_other_services(routes)
     if default_to_passengers:
         options["service"] = ["passenger"]
-        routes = slices.passenger_services(routes, places, options["country"], notes)
+        routes = filters.passenger_services(routes, places, options["country"], notes)
     network = network_of_routes(routes, places, options)
     in_part = (network.merged.get(code, code) for code in traffic.seen_in_part(places["airport"]))
     network = replace(

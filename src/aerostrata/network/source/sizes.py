@@ -7,11 +7,11 @@ import numpy as np
 from aerostrata.core.arrays import Floats
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
-from aerostrata.network.graph.graph import with_true_ties
+from aerostrata.network.graph.graph import merge_rounding_ties
 from aerostrata.network.source.network import Network
 
 LINKS = "links"
-FROM_LINKS = "Sizes are estimated from links alone, not from counts of traffic."
+ESTIMATED_SIZES_NOTE = "Sizes are estimated from links alone, not from counts of traffic."
 # Without traffic data, a route's traffic is estimated as (degree x degree) ** LINK_EXPONENT.
 # Barrat et al. (2004) found 1/2 on scheduled routes. A higher exponent keeps air taxis' many thin
 # routes from being taken for heavy traffic; 3/4 was chosen to match the FAA's hub classes.
@@ -55,16 +55,16 @@ def route_sizes(network: Network, weight: str, degrees: Floats | None = None) ->
     return sizes
 
 
-def counted_traffic(network: Network, weight: str) -> Floats:
+def observed_traffic(network: Network, weight: str) -> Floats:
     """Each route's traffic without any estimate: if `weight` is "links", each route counts as 1."""
     return np.ones(network.routes.height) if weight == LINKS else network.traffic(weight)
 
 
-def counted_things(weight: str) -> str:
-    """What `counted_traffic` counts, as a plural noun."""
+def traffic_noun(weight: str) -> str:
+    """What `observed_traffic` counts, as a plural noun."""
     return "routes" if weight == LINKS else weight
 
 
 def airport_sizes(network: Network, sizes_of_routes: Floats) -> Floats:
     """Each airport's traffic, in and out."""
-    return with_true_ties(network.graph.sum_at_nodes(sizes_of_routes))
+    return merge_rounding_ties(network.graph.sum_at_nodes(sizes_of_routes))

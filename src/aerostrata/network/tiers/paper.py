@@ -12,10 +12,10 @@ from aerostrata.cluster.scaling import z_scores
 from aerostrata.core.arrays import Floats, Ints
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import as_list, setting
-from aerostrata.network.graph.indicators import CLUSTERED
+from aerostrata.network.graph.indicators import CLUSTERING_FEATURES
 from aerostrata.network.tiers.assignment import Candidate, TierAssignment, choose_by_silhouette
 from aerostrata.network.tiers.names import paper_names
-from aerostrata.network.tiers.thresholds import MOST_TIERS
+from aerostrata.network.tiers.thresholds import MAX_TIERS
 
 SPLIT_INTO_LEVELS = ("degree", "mean_path", "clustering", "betweenness", "core_ratio")
 
@@ -23,10 +23,10 @@ SPLIT_INTO_LEVELS = ("degree", "mean_path", "clustering", "betweenness", "core_r
 def check_levels(levels: str | Iterable[int]) -> list[int]:
     """Parse and validate the numbers of levels, one for each of `SPLIT_INTO_LEVELS`."""
     words = as_list(levels)
-    allowed = {str(count) for count in range(2, MOST_TIERS + 1)}
+    allowed = {str(count) for count in range(2, MAX_TIERS + 1)}
     if len(words) != len(SPLIT_INTO_LEVELS) or not allowed.issuperset(words):
         raise InputError(
-            f"The levels {','.join(words)!r} are not five whole numbers from 2 to {MOST_TIERS}.",
+            f"The levels {','.join(words)!r} are not five whole numbers from 2 to {MAX_TIERS}.",
             "Give those of degree, mean path, clustering, betweenness and core ratio. The paper "
             f"has {setting('levels', '6,5,8,4,3')}.",
             setting="levels",
@@ -64,7 +64,7 @@ def rank_by_medoids(
     airports: pl.DataFrame, ks: list[int], *, scale: bool, seed: int
 ) -> TierAssignment:
     """Cluster the indicators for each K, and keep the K with the highest mean silhouette."""
-    raw = airports.select(CLUSTERED).to_numpy().astype(np.float64)
+    raw = airports.select(CLUSTERING_FEATURES).to_numpy().astype(np.float64)
     points = z_scores(raw) if scale else raw
     fits = kmedoids_sweep(points, ks, seed=seed).values()
     choice = choose_by_silhouette(
@@ -97,7 +97,7 @@ def rank_by_medoids(
 
 def project(airports: pl.DataFrame) -> pl.DataFrame:
     """`airport`, `pc1` and `pc2`: the first principal components of the standardised indicators."""
-    scores = principal_components(z_scores(airports.select(CLUSTERED)), 2).scores
+    scores = principal_components(z_scores(airports.select(CLUSTERING_FEATURES)), 2).scores
     return airports.select("airport", pc1=scores[:, 0], pc2=scores[:, 1])
 
 

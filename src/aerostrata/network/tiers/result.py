@@ -1,4 +1,4 @@
-"""The result of assignment a network's airports into tiers."""
+"""The result of `airport_tiers`."""
 
 from __future__ import annotations
 
@@ -38,10 +38,10 @@ class NetworkSummary:
 
 @dataclass(frozen=True, repr=False)
 class Tiers(Displayable):
-    """Each airport's tier, and all that lies behind it. Tier 1 is the top.
+    """Each airport's tier, with the indicators and statistics behind it. Tier 1 is the top.
 
     Attributes:
-        airports: One row an airport, by tier and then by standing within it.
+        airports: A row for each airport, by tier and then by size (under `paper`, betweenness).
             `airport`, `tier`, `name` (the tier's);
             `degree`, `mean_path` (legs, within its own component), `clustering`, `betweenness`
             (unnormalised, each pair once), `coreness`, `core_ratio`;
@@ -49,7 +49,7 @@ class Tiers(Displayable):
             `size` (in the unit of `weight`) and `share` of all sizes (neither under `paper`);
             `next_tier` and `margin`, the nearest other tier and how far off it is: the change in
             size that would cross to it (0.12 is 12%), or under `paper` how much nearer its own
-            medoid is (0 to 1). Both are null where no other tier is in reach;
+            medoid is (0 to 1). Both are null if there is no other tier to move to;
             `reason`, a sentence; `silhouette` (null with one tier);
             `component` (1 is the largest), `community` (1 is the largest), `role` (see
             `roles.ROLES`), `within_degree` (a z-score), `participation` (0 to 1);
@@ -58,14 +58,14 @@ class Tiers(Displayable):
             `airport_name`, `city`, `country`, `lat`, `lon` (null where the place is unknown);
             `gateway` (see `gateways`); `function` ("connecting" or "local", as `hubs` measures
             it; null without planned times); `seen_in_part` (the data lacks some of its routes).
-        tiers: One row a tier: `tier`, `name`, `airports`, `examples` (its first codes, as text),
+        tiers: A row for each tier: `tier`, `name`, `airports`, `examples` (its top codes, as text),
             `share` and `floor` (the size at which it starts; neither under `paper`), `medoid`
             (only under `paper`), the means of the six indicators, and `silhouette`.
         network: Figures of the whole network.
-        routes: One row a linked pair: `origin` < `destination`, then `flights`, `seats` and
+        routes: A row for each linked pair: `origin` < `destination`, then `flights`, `seats` and
             `passengers` in both directions together (null where the data has none).
-        communities: One row a community: `community`, `airports`, `routes` (inside it), `hub`
-            (its best-linked airport), `country` (that of over half of its airports, or null),
+        communities: A row for each community: `community`, `airports`, `routes` (inside it), `hub`
+            (its airport of highest degree), `country` (that of over half of its airports, or null),
             `examples`.
         degrees: The degree distribution: `degree`, `airports`, `share`.
         levels: Each indicator's levels on the largest component: `indicator`, `level` (1 holds
@@ -103,9 +103,9 @@ class Tiers(Displayable):
 
     @property
     def gateways(self) -> pl.DataFrame:
-        """The rows of `airports` with over twice the betweenness that their degree accounts for.
+        """The rows of `airports` whose betweenness is over twice what their degree explains.
 
-        The excess must also pass the mean betweenness. The greatest comes first.
+        The excess must also be above the mean betweenness. The largest excess comes first.
         """
         return self.airports.filter("gateway").sort(-pl.col("excess_betweenness"), "airport")
 

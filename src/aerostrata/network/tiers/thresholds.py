@@ -13,7 +13,7 @@ from aerostrata.cluster.methods.breaks import optimal_breaks
 from aerostrata.core.arrays import Floats, Ints
 from aerostrata.core.errors import InputError
 
-DEFAULT_K, MOST_TIERS = 4, 50
+DEFAULT_K, MAX_TIERS = 4, 50
 # The top tier starts at this share of the traffic-weighted mean size, and each tier below it at
 # 1 / STEP of the one above. Both were chosen against the FAA's hub classes: see docs/tiers.md.
 TOP_SHARE, STEP = 0.5, 10**0.5
@@ -30,14 +30,12 @@ def check_ks(k: int | Iterable[int]) -> list[int]:
         ks = as_counts(k)
     except ValueError as error:
         raise InputError(str(error), "Give a number of tiers, or several.", setting="k") from None
-    if ks[-1] > MOST_TIERS:
-        raise InputError(
-            f"{ks[-1]} tiers are too many.", f"Give at most {MOST_TIERS}.", setting="k"
-        )
+    if ks[-1] > MAX_TIERS:
+        raise InputError(f"{ks[-1]} tiers are too many.", f"Give at most {MAX_TIERS}.", setting="k")
     return ks
 
 
-def too_few(made: int, asked: int, measure: str) -> str:
+def fewer_tiers_note(made: int, asked: int, measure: str) -> str:
     """A note that explains why there are fewer tiers than were requested."""
     kinds = "only one kind" if made == 1 else f"only {made} distinct kinds"
     return (

@@ -1,4 +1,4 @@
-"""Which tier each airport holds in its network."""
+"""The tiers analysis: each airport's tier, network indicators, community and role."""
 
 import logging
 from collections.abc import Iterable
@@ -13,18 +13,18 @@ from aerostrata.core.declaration.options import NETWORK, ROUTE_FILES, Paper, See
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import as_list, parse_k, setting
 from aerostrata.core.words import some
-from aerostrata.network.communities.louvain import CLEAR_MODULARITY, communities, modularity
+from aerostrata.network.communities.louvain import SIGNIFICANT_MODULARITY, communities, modularity
 from aerostrata.network.communities.roles import excess_betweenness, is_gateway, roles
 from aerostrata.network.connecting import functions
 from aerostrata.network.graph.graph import sample_nodes
 from aerostrata.network.graph.indicators import degree_distribution, indicators
 from aerostrata.network.graph.weighted_betweenness import weighted_betweenness
 from aerostrata.network.source.network import WEIGHTS, Network
-from aerostrata.network.source.notes import sized_in_part
-from aerostrata.network.source.options import Slice
+from aerostrata.network.source.notes import partial_coverage_note
+from aerostrata.network.source.options import NetworkFilters
 from aerostrata.network.source.selection import select_network
 from aerostrata.network.source.sizes import (
-    FROM_LINKS,
+    ESTIMATED_SIZES_NOTE,
     LINKS,
     airport_sizes,
     choose_weight,
@@ -40,11 +40,11 @@ from aerostrata.network.tiers.paper import (
     rank_by_medoids,
 )
 from aerostrata.network.tiers.result import Tiers
-from aerostrata.network.tiers.thresholds import check_ks, default_k, too_few
+from aerostrata.network.tiers.thresholds import check_ks, default_k, fewer_tiers_note
 from aerostrata.traffic import NetworkSource, as_traffic_or_graph
 
-# Sources x routes: past this, weighted betweenness is sampled, and progress is shown.
-LONG_WORK = 200_000_000
+# Above this many airports x routes, weighted betweenness is sampled and progress is logged.
+MAX_EXACT_WORK = 200_000_000
 
 
 @command(
@@ -85,12 +85,13 @@ def airport_tiers(
         str | Iterable[Literal["graphml", "gexf", "geojson"]] | None,
         Option("Export", "Also write the network in these formats.", group="Writing", form=None),
     ] = None,
-    **chosen: Unpack[Slice],
+    **filters: Unpack[NetworkFilters],
 ) -> Tiers:
     """Rank airports into tiers of size, and find their communities and roles.
 
-    `paper` is the method of He et al. (2021). Of several `k`, the silhouette chooses. With none, it
-    is the number of distinct classes of size, or 4; under `paper`, the indicators' levels.
+    `paper` uses the method of He et al. (2021). If `k` gives several numbers of tiers, the mean
+    silhouette chooses among them. By default it is the number of distinct size classes, or else 4.
+    With `paper`, the default candidates are the indicators' numbers of levels.
 
     Examples:
         >>> import aerostrata as ae
@@ -111,25 +112,28 @@ def airport_tiers(
             f"Add {setting('paper', True)}, or leave it out.",
             setting="scale",
         )
-    counts = None if levels is None else check_levels(levels)
-    selected = select_network(as_traffic_or_graph(source), chosen, space="P" if paper else "L")
-    network, notes = selected.network, [*selected.network.notes, *sized_in_part([selected.network])]
-    used = None if paper else choose_weight([network], weight)
+    level_counts = None if levels is None else check_levels(levels)
+    selected = select_network(as_traffic_or_graph(source), filters, space="P" if paper else "L")
+    network, notes = (
+        selected.network,
+        [*selected.network.notes, *partial_coverage_note([selected.network])],
+    )
+    weight_used = None if paper else choose_weight([network], weight)
 
     labels = communities(network.graph, seed=seed)
-    measured = _measure(network, used, seed, notes).hstack(roles(network.graph, labels))
+    measured = _measure(network, weight_used, seed, notes).hstack(roles(network.graph, labels))
     measured = measured.with_columns(function=functions(selected))
     main = measured.filter(component=1)
-    split = indicator_levels(main, counts)
-    tried = ks or (candidate_ks(split) if paper else [default_k(main["size"].to_numpy())])
-    if used is None:
+    level_table = indicator_levels(main, level_counts)
+    tried = ks or (candidate_ks(level_table) if paper else [default_k(main["size"].to_numpy())])
+    if weight_used is None:
         assignment = rank_by_medoids(main, tried, scale=scale, seed=seed)
     else:
-        assignment = rank_by_size(measured, tried, used)
+        assignment = rank_by_size(measured, tried, weight_used)
     airports = tier_tables.airport_table(measured, assignment)
     tiers = tier_tables.tier_table(airports, assignment)
     summary = tier_tables.network_summary(measured, modularity(network.graph, labels))
-    if summary.communities > 1 and summary.modularity < CLEAR_MODULARITY:
+    if summary.communities > 1 and summary.modularity < SIGNIFICANT_MODULARITY:
         notes.append(
             f"The communities are weak (modularity {summary.modularity:.2f}), so they and the "
             "roles can change with the seed."
@@ -142,43 +146,43 @@ def airport_tiers(
         routes=network.routes,
         communities=tier_tables.community_table(measured, network.graph),
         degrees=degree_distribution(measured),
-        levels=split,
+        levels=level_table,
         candidates=candidates,
         partitions=assignment.choice.partitions,
         k=tiers.height,
         silhouette=candidates.filter("chosen")["silhouette"].item(),
         paper=paper,
-        weight=used,
+        weight=weight_used,
         exports=exports,
-        notes=(*notes, *_notes(airports, candidates["k"].last(), tried[-1], used)),
+        notes=(*notes, *_notes(airports, candidates["k"].last(), tried[-1], weight_used)),
         provenance=selected.provenance(
-            "tiers", seed, paper=paper, k=ks, weight=weight, scale=scale, levels=counts
+            "tiers", seed, paper=paper, k=ks, weight=weight, scale=scale, levels=level_counts
         ),
     )
 
 
 def _measure(network: Network, weight: str | None, seed: int, notes: list[str]) -> pl.DataFrame:
-    """Each airport's place, indicators, traffic and size, in the network's order."""
+    """Each airport's location, indicators, traffic and size, in the order of the graph's nodes."""
     graph, routes = network.graph, network.routes
-    if graph.n * routes.height > LONG_WORK:
-        logging.getLogger(__name__).info(f"Tracing the journeys between {graph.n:,} airports")
+    if graph.n * routes.height > MAX_EXACT_WORK:
+        logging.getLogger(__name__).info(f"Finding shortest paths between {graph.n:,} airports")
     table = network.airports.hstack(indicators(graph))
-    between = table["betweenness"].to_numpy()
-    excess = excess_betweenness(graph, between)
+    betweenness = table["betweenness"].to_numpy()
+    excess = excess_betweenness(graph, betweenness)
     table = table.with_columns(
         *map(network.at_airports, WEIGHTS),
         component=network.components + 1,
         excess_betweenness=excess,
-        gateway=is_gateway(between, excess) & ~network.seen_in_part,
+        gateway=is_gateway(betweenness, excess) & ~network.seen_in_part,
         seen_in_part=network.seen_in_part,
     )
     if weight is None:
         return table
     traffic = route_sizes(network, weight)
     if weight != LINKS:
-        sources = sample_nodes(graph.n, LONG_WORK // routes.height, seed)
-        between = weighted_betweenness(graph, traffic, sources)
-        table = table.with_columns(weighted_betweenness=between)
+        sources = sample_nodes(graph.n, MAX_EXACT_WORK // routes.height, seed)
+        betweenness = weighted_betweenness(graph, traffic, sources)
+        table = table.with_columns(weighted_betweenness=betweenness)
         if len(sources) < graph.n:
             notes.append(
                 f"Weighted betweenness is sampled, from {len(sources):,} of {graph.n:,} origins. "
@@ -190,17 +194,19 @@ def _measure(network: Network, weight: str | None, seed: int, notes: list[str]) 
 
 def _notes(airports: pl.DataFrame, made: Any, asked: int, weight: str | None) -> Iterable[str]:
     if made < asked:
-        yield too_few(made, asked, "size" if weight else "indicators")
+        yield fewer_tiers_note(made, asked, "size" if weight else "indicators")
     outside = airports.filter(pl.col("component") > 1, ~pl.col("seen_in_part"))
-    if apart := outside["airport"].sort().to_list():
-        yield f"Not connected to the main network, and so in the lowest tier: {some(apart)}."
+    if disconnected := outside["airport"].sort().to_list():
+        yield f"Not connected to the main network, and so in the lowest tier: {some(disconnected)}."
     if weight == LINKS:
-        yield FROM_LINKS
+        yield ESTIMATED_SIZES_NOTE
     elif weight and weight != "flights":
-        unsized = airports.filter(pl.col("flights") > 0, size=0).sort(-pl.col("flights"), "airport")
-        if unsized.height:
+        without_size = airports.filter(pl.col("flights") > 0, size=0).sort(
+            -pl.col("flights"), "airport"
+        )
+        if without_size.height:
             yield (
                 f"Sizes are {weight}, so these airports, whose flights have none, "
-                f"have size 0: {some(unsized['airport'].to_list())}. "
+                f"have size 0: {some(without_size['airport'].to_list())}. "
                 f"{setting('weight', 'flights')} counts every flight."
             )

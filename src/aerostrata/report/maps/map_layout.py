@@ -47,7 +47,7 @@ class MapLayout:
     truncated: bool
     note: str
 
-    def showing(self, *fields: str, airports: pl.DataFrame | None = None) -> "MapLayout":
+    def with_fields(self, *fields: str, airports: pl.DataFrame | None = None) -> "MapLayout":
         """A copy whose airports have only the columns that a map needs, and `fields`."""
         rows = self.airports if airports is None else airports
         return replace(self, airports=rows.select("airport", "x", "y", "radius", *fields))

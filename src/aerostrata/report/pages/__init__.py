@@ -1,1 +1,1 @@
-"""One folder for each analysis. Its `page.page(result)` lays out the report."""
+"""A folder for each analysis, whose `page.page(result)` builds the report's `Page`."""

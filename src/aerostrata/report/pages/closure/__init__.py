@@ -1,1 +1,1 @@
-"""The reports on closing named airports, and on the most critical ones."""
+"""The report on closing given airports."""

@@ -7,8 +7,8 @@ import polars as pl
 
 from aerostrata.core.words import amount, counted, some, verb
 from aerostrata.network.closure.result import Closure
-from aerostrata.network.source.sizes import counted_things
-from aerostrata.report.pages.network_parts.wording import named, share, with_names
+from aerostrata.network.source.sizes import traffic_noun
+from aerostrata.report.pages.network_parts.wording import airport_list, percent, with_names
 from aerostrata.report.short_answer import ShortAnswer
 
 
@@ -18,22 +18,22 @@ def answer(result: Closure) -> ShortAnswer:
 
 
 def _lead(result: Closure, airports: pl.DataFrame) -> Iterator[str]:
-    impact, unit = result.impact, counted_things(result.weight)
-    lost = share(asdict(impact)[f"share_of_{unit}_lost"])
-    carried = share(impact.share_carried_nearby) if impact.share_carried_nearby else "none"
+    impact, unit = result.impact, traffic_noun(result.weight)
+    lost = percent(asdict(impact)[f"share_of_{unit}_lost"])
+    carried = percent(impact.share_carried_nearby) if impact.share_carried_nearby else "none"
     yield f"The network would lose {lost} of its {unit}."
     yield f"Airports nearby could carry {carried} of those."
     if impact.connections_lost:
-        yield f"It would lose {share(impact.share_of_connections_lost or 0)} of its connections."
+        yield f"It would lose {percent(impact.share_of_connections_lost or 0)} of its connections."
     if elsewhere := impact.share_connected_elsewhere:
-        yield f"Another hub or a nonstop serves {share(elsewhere)} of those made there."
+        yield f"Another hub or a nonstop serves {percent(elsewhere)} of those made there."
     if impact.cut_off:
-        cut_off = named(airports.filter(status="cut off"), most=4)
+        cut_off = airport_list(airports.filter(status="cut off"), most=4)
         yield f"{counted(impact.cut_off, 'airport')} would be cut off: {cut_off}."
     else:
         yield f"No other airport {'is known to be' if impact.seen_in_part else 'would be'} cut off."
     if count := impact.seen_in_part:
-        unknown = named(airports.filter(status="seen in part"), most=3)
+        unknown = airport_list(airports.filter(status="seen in part"), most=3)
         yield f"{unknown} {verb(count, 'is', 'are')} seen in part, and may have other routes."
 
 

@@ -20,13 +20,13 @@ from aerostrata.report.pages.closure.route_table import routes_by_traffic
 from aerostrata.report.pages.network_parts.colours import LOST, MILD_GAIN, MILD_LOSS
 from aerostrata.report.pages.network_parts.wording import (
     airport_columns,
-    first_rows,
-    known,
+    filled_columns,
+    truncation_caption,
     with_names,
 )
 
 _CLOSED_ROUTE = "route that closes"
-# Each status, worst first, with its colour and the standing that sizes its dot.
+# Each status, worst first, with its colour and the importance (0 to 1) that sizes its dot.
 _STATUSES = {
     "closed": (INK, 1.0),
     "cut off": (LOST, 0.5),
@@ -35,7 +35,7 @@ _STATUSES = {
     "lost routes": (MILD_LOSS, 0.1),
     "unaffected": (NO_GROUP, 0.0),
 }
-_STRANDED = pl.col("status").is_in(["closed", "cut off"])
+_CLOSED_OR_CUT_OFF = pl.col("status").is_in(["closed", "cut off"])
 _LOSSES = [
     Column("destinations_lost", "Airports out of reach"),
     Column("journeys_longer", "Longer journeys"),
@@ -46,13 +46,16 @@ _LOSSES = [
 
 
 def worst_first(result: Closure) -> pl.DataFrame:
-    """Every airport with its names and its losses. `direct`: it loses routes, or worse."""
+    """Every airport with its losses, worst first.
+
+    `direct` marks those that lose a route or more.
+    """
     losses = result.affected.select("airport", *(column.field for column in _LOSSES))
     status = pl.col("status").cast(pl.Enum(list(_STATUSES)))
     return (
         with_names(result.airports)
         .join(losses, on="airport", how="left")
-        .with_columns(direct=_STRANDED | (pl.col("routes_lost").fill_null(0) > 0))
+        .with_columns(direct=_CLOSED_OR_CUT_OFF | (pl.col("routes_lost").fill_null(0) > 0))
         .sort(~pl.col("direct"), status, -pl.col("degree"), "airport")
     )
 
@@ -63,7 +66,7 @@ def map_sections(result: Closure, airports: pl.DataFrame) -> list[Section]:
         "origin", "destination", state=pl.when("lost").then(pl.lit(_CLOSED_ROUTE))
     )
     whole = _layout(airports, routes)
-    caption = "An airport that suffers in several ways is shown by the worst."
+    caption = "An airport that is affected in several ways is coloured by the worst of them."
     chart = _map("map", "What the closure does to each airport", whole, caption)
     detail = DetailPanel(
         first_airport(whole),
@@ -75,7 +78,7 @@ def map_sections(result: Closure, airports: pl.DataFrame) -> list[Section]:
     )
     sections = [Section("The whole network", [detail, *unplaced_list(whole)])]
     if result.impact.cut_off:
-        near = _layout(airports.filter(_STRANDED), routes)
+        near = _layout(airports.filter(_CLOSED_OR_CUT_OFF), routes)
         caption = "Only these and the closed airports are drawn."
         chart = _map("cut-off", "The airports that are cut off, and their routes", near, caption)
         sections.insert(0, Section("Who is cut off", [chart, *unplaced_list(near)]))
@@ -92,16 +95,16 @@ def affected_section(result: Closure, airports: pl.DataFrame) -> Section:
     columns = [
         *airport_columns(rows),
         Column("status", "Effect"),
-        *(column for column in _LOSSES if known(rows, [column.field])),
+        *(column for column in _LOSSES if filled_columns(rows, [column.field])),
     ]
-    caption = first_rows(rows.height, result.affected.height, "affected.csv")
+    caption = truncation_caption(rows.height, result.affected.height, "affected.csv")
     table = Table(rows, columns, caption=caption, choice=AIRPORT)
     return Section(title, [table], intro="The worst hit come first.")
 
 
 def _layout(airports: pl.DataFrame, routes: pl.DataFrame) -> MapLayout:
-    standing = pl.col("status").replace_strict({s: size for s, (_, size) in _STATUSES.items()})
-    return lay_out(airports.with_columns(radius=dot_radius(standing)), routes)
+    importance = pl.col("status").replace_strict({s: size for s, (_, size) in _STATUSES.items()})
+    return lay_out(airports.with_columns(radius=dot_radius(importance)), routes)
 
 
 def _status_colour(layout: MapLayout) -> Spec:
@@ -115,7 +118,7 @@ def _map(name: str, title: str, layout: MapLayout, caption: str) -> Chart:
     return network_map(
         name,
         title,
-        layout.showing("title", "status", "degree", "direct"),
+        layout.with_fields("title", "status", "degree", "direct"),
         dots={
             "fill": _status_colour(layout),
             "tooltip": tooltip(title="Airport", status="Effect", degree=("Routes before", ",")),

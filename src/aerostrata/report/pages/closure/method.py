@@ -1,4 +1,4 @@
-"""What both closure reports say of their measures."""
+"""The explanations of method that the closure and criticality reports share."""
 
 from aerostrata.network.closure.substitutes import NEARBY_KM
 

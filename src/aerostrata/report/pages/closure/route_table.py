@@ -12,7 +12,7 @@ from aerostrata.report.pages.network_parts.route_list import route_table
 def routes_by_traffic(
     result: Closure | Criticality, layout: MapLayout, airports: pl.DataFrame, *columns: Column
 ) -> Table:
-    """The busiest first, or on links alone those to the best-linked airports."""
+    """The route table, by descending traffic or, if there is none, by the destination's degree."""
     size = Column(result.weight, result.weight.capitalize(), SIGNIFICANT)
     if result.weight == "links":
         size = Column("degree", "Its routes")

@@ -1,4 +1,4 @@
-"""Two airlines side by side: nothing rose or fell, so the answer has words of its own."""
+"""Wording for a comparison of two airlines, where "before" and "after" would mislead."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ import polars as pl
 from aerostrata.core.words import amount, counted
 from aerostrata.network.change.comparison_result import Comparison
 from aerostrata.report.html.parts import Figure
-from aerostrata.report.pages.network_parts.wording import named
+from aerostrata.report.pages.network_parts.wording import airport_list
 
 
 def compares_airlines(result: Comparison) -> bool:
@@ -25,7 +25,7 @@ def airlines_lead(result: Comparison, changes: pl.DataFrame) -> Iterator[str]:
     for side, lead in zip(result.networks.to_dicts(), (ahead, -ahead), strict=True):
         traffic = f"{amount(side['traffic'])} {result.unit} on " if side["traffic"] else ""
         strongest = changes.filter(lead > 0).sort(-lead, "airport").head(3)
-        leads = f", and the largest lead at {named(strongest)}" if strongest.height else ""
+        leads = f", and the largest lead at {airport_list(strongest)}" if strongest.height else ""
         yield f"{side['label']}: {traffic}{counted(side['routes'], 'route')}{leads}."
     yield f"Below, “before” and “lost” mean {first}, and “after” and “new” mean {second}."
 

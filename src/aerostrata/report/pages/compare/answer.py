@@ -10,7 +10,7 @@ from aerostrata.network.change.comparison_result import Comparison
 from aerostrata.network.change.merger import Merger
 from aerostrata.report.pages.compare.airlines import airlines_lead, compares_airlines
 from aerostrata.report.pages.compare.merger import merger_lead
-from aerostrata.report.pages.network_parts.wording import named, share, with_names
+from aerostrata.report.pages.network_parts.wording import airport_list, percent, with_names
 from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 _SHOWN = 10
@@ -40,7 +40,7 @@ def _lead(result: Comparison, changes: pl.DataFrame) -> list[str]:
         fallen = f"{down.height:,}" if down.height else "none"
         answer = f"{risen} moved up, and {fallen} moved down."
     furthest = [
-        f"{named(rows.head(3))} {moved}{' furthest' * (rows.height > 3)}."
+        f"{airport_list(rows.head(3))} {moved}{' furthest' if rows.height > 3 else ''}."
         for rows, moved in ((up, "rose"), (down, "fell"))
         if rows.height
     ]
@@ -50,7 +50,7 @@ def _lead(result: Comparison, changes: pl.DataFrame) -> list[str]:
 def _totals(result: Comparison) -> Iterator[str]:
     before, after = result.networks["traffic"]
     if before and not math.isclose(before, after):
-        way = f"{'rose' if after > before else 'fell'} by {share(abs(after / before - 1))}"
+        way = f"{'rose' if after > before else 'fell'} by {percent(abs(after / before - 1))}"
         yield f"Traffic {way}, from {amount(before)} to {amount(after)} {result.unit}."
     before, after = result.networks["routes"]
     new, lost = (result.routes.filter(change=change).height for change in ("new", "lost"))

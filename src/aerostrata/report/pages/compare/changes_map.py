@@ -1,4 +1,4 @@
-"""Who moved, on the map, with the routes that opened and closed."""
+"""The map of airports that changed tier, with the routes that opened and closed."""
 
 import polars as pl
 
@@ -50,7 +50,7 @@ def map_section(result: Comparison, changes: pl.DataFrame) -> Section:
     chart = network_map(
         "map",
         "Airports that changed tier, and new and lost routes",
-        layout.showing("title", "move", "name_before", "name_after", "tier_after"),
+        layout.with_fields("title", "move", "name_before", "name_after", "tier_after"),
         dots={
             "fill": fill | faded_outside("tier_after"),
             "shape": {**fill, "scale": shapes},

@@ -1,4 +1,4 @@
-"""The flows between tiers: each network as a column of tiers, joined by ribbons of airports."""
+"""An alluvial (Sankey) diagram of the airports' moves between the tiers of two networks."""
 
 import numpy as np
 import polars as pl
@@ -8,10 +8,10 @@ from aerostrata.report.html.chart import Chart, Spec
 from aerostrata.report.html.specs import calculated, faded_outside, layer, mark, number, tooltip
 from aerostrata.report.html.theme import MUTED, colour
 
-_ALL_AIRPORTS = 300  # pixels of height
-_SLOT, _GAP = 30, 12  # pixels: the least that a tier's two-line label needs, and between tiers
-_LABEL_ROOM = 104
-_BAR = 12
+_TOTAL_THICKNESS = 300  # pixels, for all airports together
+_MIN_SLOT, _GAP = 30, 12  # pixels: the height of a tier's two-line label, and between tiers
+_LABEL_WIDTH = 104
+_BAR_WIDTH = 12
 _Y = number("top", scale=None, axis=None)
 _FILL = {"field": "colour", "type": "nominal", "scale": None}
 
@@ -20,7 +20,7 @@ def flows_chart(result: Comparison) -> Chart:
     flows = result.flows.with_columns(
         pl.col("name_before").fill_null("New"),
         pl.col("name_after").fill_null("Lost"),
-        thickness=pl.col("airports") * _ALL_AIRPORTS / pl.col("airports").sum(),
+        thickness=pl.col("airports") * _TOTAL_THICKNESS / pl.col("airports").sum(),
     )
     before, after = _column(flows, "before"), _column(flows, "after")
     flows = _stacked(_stacked(flows, before, "before", "after"), after, "after", "before")
@@ -28,7 +28,7 @@ def flows_chart(result: Comparison) -> Chart:
     x = number(
         "x",
         axis=None,
-        scale={"domain": [0, 1], "range": [_LABEL_ROOM, {"expr": f"width - {_LABEL_ROOM}"}]},
+        scale={"domain": [0, 1], "range": [_LABEL_WIDTH, {"expr": f"width - {_LABEL_WIDTH}"}]},
     )
     ribbons = mark(
         "area",
@@ -53,8 +53,8 @@ def flows_chart(result: Comparison) -> Chart:
 
 
 def _column(flows: pl.DataFrame, side: str) -> pl.DataFrame:
-    """One bar for each tier of one network, from the top; the absent airports come last."""
-    slot = pl.max_horizontal("thickness", _SLOT)
+    """The position of each tier's bar on one side. Airports absent from that side come last."""
+    slot = pl.max_horizontal("thickness", _MIN_SLOT)
     bars = (
         flows.group_by(tier=f"tier_{side}", name=f"name_{side}")
         .agg(pl.col("airports", "thickness").sum())
@@ -67,7 +67,7 @@ def _column(flows: pl.DataFrame, side: str) -> pl.DataFrame:
 
 
 def _stacked(flows: pl.DataFrame, bars: pl.DataFrame, side: str, other: str) -> pl.DataFrame:
-    """Add `top_<side>`: where each flow meets its bar, in the order that crosses least."""
+    """Add `top_<side>`, the y at which each ribbon meets its bar, ordered to minimise crossings."""
     start = pl.col(f"name_{side}").replace_strict(bars["name"], bars["top"])
     above = (pl.col("thickness").cum_sum() - pl.col("thickness")).over(f"tier_{side}")
     ordered = flows.sort(f"tier_{side}", f"tier_{other}", nulls_last=True)
@@ -75,6 +75,7 @@ def _stacked(flows: pl.DataFrame, bars: pl.DataFrame, side: str, other: str) -> 
 
 
 def _ribbons(flows: pl.DataFrame) -> pl.DataFrame:
+    """The outline of each ribbon, as points along a smoothstep curve."""
     x = np.linspace(0, 1, 13)
     eased = pl.col("x") ** 2 * (3 - 2 * pl.col("x"))
     top = pl.col("top_before") + (pl.col("top_after") - pl.col("top_before")) * eased
@@ -92,20 +93,20 @@ def _ribbons(flows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _side(bars: pl.DataFrame, x: Spec, outwards: int, heading: str) -> list[Spec]:
-    """The bars of one network, with their labels on the outer side."""
+    """The bars of one network, with labels on the outer side: `outwards` is -1 (left) or 1."""
     rows = bars.with_columns(
         x=max(outwards, 0), bottom=pl.max_horizontal("bottom", pl.col("top") + 1)
     )
     text = {
         "align": "left" if outwards > 0 else "right",
-        "dx": outwards * (_BAR + 6),
-        "limit": _LABEL_ROOM - _BAR - 6,
+        "dx": outwards * (_BAR_WIDTH + 6),
+        "limit": _LABEL_WIDTH - _BAR_WIDTH - 6,
     }
     middle = calculated(top="(datum.top + datum.bottom) / 2")
     return [
         mark(
             "rule",
-            {"strokeWidth": _BAR, "xOffset": outwards * _BAR / 2},
+            {"strokeWidth": _BAR_WIDTH, "xOffset": outwards * _BAR_WIDTH / 2},
             data=rows,
             x=x,
             y=_Y,

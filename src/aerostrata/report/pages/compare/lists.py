@@ -8,7 +8,7 @@ from aerostrata.report.html.parts import Column, Grid, Section, Table, Text
 from aerostrata.report.maps.network_map import AIRPORT
 from aerostrata.report.pages.network_parts.wording import (
     airport_columns,
-    first_rows,
+    truncation_caption,
     with_end_names,
 )
 
@@ -30,7 +30,7 @@ def movers_section(result: Comparison, changes: pl.DataFrame) -> Section:
         Column("size_after", f"{unit} after", SIGNIFICANT),
         Column("growth", "Change", "+,.0%"),
     ]
-    caption = first_rows(LISTED, movers.height, "changes.csv")
+    caption = truncation_caption(LISTED, movers.height, "changes.csv")
     table = Table(movers.head(LISTED), columns, caption=caption, choice=AIRPORT)
     return Section("Who moved", [table], intro="The largest moves come first.")
 
@@ -46,7 +46,8 @@ def new_and_lost_section(result: Comparison, changes: pl.DataFrame) -> Section:
     }
     none = [f"no {name}" for name, table in tables.items() if table.rows.is_empty()]
     parts = [table for table in tables.values() if table.rows.height]
-    return Section("New and lost", [Grid(parts)], intro=f"There are {listed(none)}." * bool(none))
+    intro = f"There are {listed(none)}." if none else ""
+    return Section("New and lost", [Grid(parts)], intro=intro)
 
 
 def _table(rows: pl.DataFrame, kind: str, change: str, unit: str) -> Table:
@@ -62,7 +63,7 @@ def _table(rows: pl.DataFrame, kind: str, change: str, unit: str) -> Table:
         rows.sort(size, descending=True, maintain_order=True).head(LISTED),
         [*columns, Column(size, unit.capitalize(), SIGNIFICANT)],
         title=f"{change.capitalize()} {kind}: {rows.height:,}",
-        caption=first_rows(LISTED, rows.height, file),
+        caption=truncation_caption(LISTED, rows.height, file),
         choice=choice,
         shown=8,
     )

@@ -15,10 +15,10 @@ from aerostrata.report.pages.compare.lists import LISTED, ROUTE_COLUMNS
 from aerostrata.report.pages.network_parts.bars import named_bars
 from aerostrata.report.pages.network_parts.wording import (
     airport_columns,
-    first_rows,
-    known,
-    named,
-    share,
+    airport_list,
+    filled_columns,
+    percent,
+    truncation_caption,
     with_end_names,
     with_names,
 )
@@ -31,8 +31,8 @@ def merger_lead(result: Comparison, merger: Merger) -> Iterator[str]:
     totals = merger.summary()
     whole = "airlines' routes" if result.weight == "links" else result.weight
     yield (
-        f"Together they would have {share(totals['share_merged'])} of all {whole}, where "
-        f"{merger.carriers[0]} has {share(totals['share_first'])}."
+        f"Together they would have {percent(totals['share_merged'])} of all {whole}, where "
+        f"{merger.carriers[0]} has {percent(totals['share_first'])}."
     )
     overlaps, alone = totals["overlapping_routes"], totals["new_monopolies"]
     if overlaps:
@@ -48,7 +48,7 @@ def merger_lead(result: Comparison, merger: Merger) -> Iterator[str]:
         )
         yield (
             f"Their timetables would offer {counted(gained, 'more connection')}, with the largest "
-            f"gain at {named(most.head(1))}."
+            f"gain at {airport_list(most.head(1))}."
         )
 
 
@@ -56,7 +56,7 @@ def merger_figures(merger: Merger) -> list[Figure]:
     totals = merger.summary()
     overlaps, gained = totals["overlapping_routes"], totals["connections_gained"]
     figures = [
-        Figure(share(totals["share_merged"]), "merged share"),
+        Figure(percent(totals["share_merged"]), "merged share"),
         Figure(f"{overlaps:,}", f"overlapping {verb(overlaps, 'route', 'routes')}"),
         Figure(f"+{totals['hhi_change']:,.0f}", "HHI of the whole network", about=_HHI),
     ]
@@ -82,18 +82,22 @@ def merger_sections(result: Comparison, merger: Merger) -> list[Section]:
         overlaps = Table(
             with_end_names(merger.overlaps.head(LISTED), airports),
             [*ROUTE_COLUMNS, *columns],
-            caption=first_rows(LISTED, merger.overlaps.height, "overlaps.csv"),
+            caption=truncation_caption(LISTED, merger.overlaps.height, "overlaps.csv"),
         )
-    gained = [Column(f, "Connections gained") for f in known(airports, ["connections_gained"])]
+    gained = [
+        Column(f, "Connections gained") for f in filled_columns(airports, ["connections_gained"])
+    ]
     at_airports = Table(
         airports.head(LISTED),
         [*airport_columns(airports), *columns, *gained],
-        caption=first_rows(LISTED, airports.height, "merger.csv"),
+        caption=truncation_caption(LISTED, airports.height, "merger.csv"),
         choice=AIRPORT,
     )
-    intro = "The largest rise in concentration comes first. Only nonstop flights count as rivals."
+    intro = ""
+    if merger.overlaps.height:
+        intro = "The largest rise in concentration comes first. Only nonstops count as rivals."
     return [
-        Section("Overlapping routes", [overlaps], intro=intro * bool(merger.overlaps.height)),
+        Section("Overlapping routes", [overlaps], intro=intro),
         Section("At each airport", [*_connections_chart(airports), at_airports]),
     ]
 

@@ -1,29 +1,24 @@
 """The comparison report: what changed, the flows between tiers, the map, the lists, the scale."""
 
-import math
-from collections.abc import Iterator
 from dataclasses import replace
 
 import polars as pl
 
-from aerostrata.core.words import SIGNIFICANT, amount, counted, listed, some
+from aerostrata.core.words import SIGNIFICANT, listed, some
 from aerostrata.network.change.comparison_result import Comparison
 from aerostrata.report.html.closing import audit_parts, rows_sentence
 from aerostrata.report.html.parts import Column, Figure, Groups, Page, Section, Table
 from aerostrata.report.pages.compare.airlines import (
     airlines_figures,
-    airlines_lead,
     compares_airlines,
 )
 from aerostrata.report.pages.compare.changes_map import map_section
 from aerostrata.report.pages.compare.flows import flows_chart
 from aerostrata.report.pages.compare.lists import movers_section, new_and_lost_section
-from aerostrata.report.pages.compare.merger import merger_figures, merger_lead, merger_sections
+from aerostrata.report.pages.compare.merger import merger_figures, merger_sections
 from aerostrata.report.pages.network_parts.scale import scale_section
 from aerostrata.report.pages.network_parts.wording import (
-    known,
-    named,
-    share,
+    filled_columns,
     subject,
     with_names,
 )
@@ -44,7 +39,6 @@ def page(result: Comparison) -> Page:
     page = Page(
         "What changed in the network",
         subject=subject(result.provenance, sides),
-        lead=_lead(result, changes),
         figures=[
             Figure(f"{moves['up']:,}", "moved up"),
             Figure(f"{moves['down']:,}", "moved down"),
@@ -68,42 +62,12 @@ def page(result: Comparison) -> Page:
         return replace(
             page,
             title=f"A merger of {listed(merger.carriers)}",
-            lead=list(merger_lead(result, merger)),
             figures=merger_figures(merger),
             sections=[*merger_sections(result, merger), *page.sections],
         )
     if compares_airlines(result):
-        lead = list(airlines_lead(result, changes))
-        return replace(page, title="Airlines compared", lead=lead, figures=airlines_figures(result))
+        return replace(page, title="Airlines compared", figures=airlines_figures(result))
     return page
-
-
-def _lead(result: Comparison, changes: pl.DataFrame) -> list[str]:
-    up, down = (changes.filter(change=change) for change in ("up", "down"))
-    answer = "No airport changed tier."
-    if up.height or down.height:
-        risen = counted(up.height, "airport") if up.height else "No airport"
-        fallen = f"{down.height:,}" if down.height else "none"
-        answer = f"{risen} moved up, and {fallen} moved down."
-    furthest = [
-        f"{named(rows.head(3))} {moved}{' furthest' * (rows.height > 3)}."
-        for rows, moved in ((up, "rose"), (down, "fell"))
-        if rows.height
-    ]
-    return [answer, *_totals(result), *furthest]
-
-
-def _totals(result: Comparison) -> Iterator[str]:
-    before, after = result.networks["traffic"]
-    if before and not math.isclose(before, after):
-        way = f"{'rose' if after > before else 'fell'} by {share(abs(after / before - 1))}"
-        yield f"Traffic {way}, from {amount(before)} to {amount(after)} {result.unit}."
-    before, after = result.networks["routes"]
-    new, lost = (result.routes.filter(change=change).height for change in ("new", "lost"))
-    if new == lost == 0:
-        yield f"Both networks have the same {counted(after, 'route')}."
-    else:
-        yield f"Routes went from {before:,} to {after:,}, with {new:,} new and {lost:,} lost."
 
 
 def _networks_table(result: Comparison) -> Table:
@@ -118,7 +82,7 @@ def _networks_table(result: Comparison) -> Table:
         Column("mean_path", "Mean path", ".2f"),
         Column("efficiency", "Efficiency", ".3f"),
     ]
-    return Table(rows, [column for column in columns if known(rows, [column.field])])
+    return Table(rows, [column for column in columns if filled_columns(rows, [column.field])])
 
 
 def _scale(result: Comparison) -> Section:

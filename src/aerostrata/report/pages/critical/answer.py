@@ -4,7 +4,12 @@ import polars as pl
 
 from aerostrata.core.words import counted
 from aerostrata.network.closure.result import Criticality
-from aerostrata.report.pages.network_parts.wording import known, named, share, with_names
+from aerostrata.report.pages.network_parts.wording import (
+    airport_list,
+    filled_columns,
+    percent,
+    with_names,
+)
 from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 _SHOWN = 10
@@ -20,8 +25,10 @@ def answer(result: Criticality) -> ShortAnswer:
         "share_of_connections_lost": "connections lost",
         "efficiency_fall": "efficiency fall",
     }
-    percent = [(100 * pl.col(c)).alias(f"{shares[c]}, %") for c in known(ranking, list(shares))]
-    shown = ranking.select("rank", "airport", "city", *percent, "cut_off", "degree")
+    percentages = [
+        (100 * pl.col(c)).alias(f"{shares[c]}, %") for c in filled_columns(ranking, list(shares))
+    ]
+    shown = ranking.select("rank", "airport", "city", *percentages, "cut_off", "degree")
     cost, basis = (
         "efficiency" if by_links else result.weight,
         "exact" if result.exact else "sampled",
@@ -33,18 +40,18 @@ def answer(result: Criticality) -> ShortAnswer:
 def _lead(result: Criticality, ranking: pl.DataFrame) -> list[str]:
     cost, cut = ranking.select("cost", "cut_off").row(0)
     tied = ranking.filter(cost=cost)
-    effect = f"cost {share(cost)} of all {result.weight}"
+    effect = f"cost {percent(cost)} of all {result.weight}"
     if result.weight == "links":
-        effect = f"lower efficiency by {share(cost)}"
+        effect = f"lower efficiency by {percent(cost)}"
     if tied.height == 1:
         lead = [
-            f"The network depends most on {named(tied)}.",
+            f"The network depends most on {airport_list(tied)}.",
             f"Closing it would {effect} and cut off "
             f"{counted(cut, 'airport') if cut else 'no other airport'}.",
         ]
     else:
         lead = [
-            f"The network depends equally on {named(tied, most=3)}.",
+            f"The network depends equally on {airport_list(tied, most=3)}.",
             f"Closing any one of them would {effect}.",
         ]
     targeted, random = (result.halved_after[order] for order in ("targeted", "random"))

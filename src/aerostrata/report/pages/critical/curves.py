@@ -1,4 +1,4 @@
-"""The failure curves: what is left of the network as more and more airports close."""
+"""Charts of the failure curves: connectivity and efficiency as more and more airports close."""
 
 import polars as pl
 

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from aerostrata.core.words import counted
 from aerostrata.network.closure.result import Criticality
 from aerostrata.report.html.chart import Chart, Spec
 from aerostrata.report.html.parts import (
@@ -34,15 +33,14 @@ from aerostrata.report.pages.network_parts.bars import named_bars
 from aerostrata.report.pages.network_parts.colours import LOST
 from aerostrata.report.pages.network_parts.wording import (
     airport_columns,
-    first_rows,
-    known,
-    named,
-    share,
+    filled_columns,
+    percent,
     subject,
+    truncation_caption,
     with_names,
 )
 
-_BARS = 15
+_MAX_BARS = 15
 _RANK = Column("rank", "Rank")
 _COSTS = [
     Column("share_of_flights_lost", "Flights lost", ".1%"),
@@ -62,21 +60,17 @@ def page(result: Criticality) -> Page:
     cost = _cost(result)
     ranking = with_names(result.ranking).with_columns(kind=_KIND, cost=cost.field)
     cutting = ranking.filter(pl.col("cut_off") > 0).height
-    timed = [CONNECTIONS] * len(known(ranking, ["connections_lost"]))
-    method = (
-        f"Each airport is closed alone, and ranked by the {cost.title.lower()}.",
-        NEARBY,
-        *timed,
-        f"{EFFICIENCY} The intact network's is {result.efficiency:.4f}.",
-    )
+    method = [f"Each airport is closed alone, and ranked by the {cost.title.lower()}.", NEARBY]
+    if filled_columns(ranking, ["connections_lost"]):
+        method.append(CONNECTIONS)
+    method.append(f"{EFFICIENCY} The intact network's is {result.efficiency:.4f}.")
     return Page(
         "The most critical airports",
         subject=subject(result.provenance),
-        lead=_lead(result, ranking),
         figures=[
             Figure(f"{result.airports.height:,}", "airports"),
             Figure(f"{cutting:,}", "would cut others off"),
-            Figure(share(ranking["cost"][0]), f"{cost.title.lower()} at worst"),
+            Figure(percent(ranking["cost"][0]), f"{cost.title.lower()} at worst"),
         ],
         sections=[
             Section("One closure", [_bars(ranking, cost), *_map(result, ranking)]),
@@ -92,41 +86,13 @@ def page(result: Criticality) -> Page:
 
 
 def _cost(result: Criticality) -> Column:
-    """The column that the ranking is by."""
+    """The column by which the airports are ranked."""
     field = "efficiency_fall" if result.weight == "links" else f"share_of_{result.weight}_lost"
     return next(column for column in _COSTS if column.field == field)
 
 
 def _known_costs(ranking: pl.DataFrame) -> list[Column]:
-    return [column for column in _COSTS if known(ranking, [column.field])]
-
-
-def _lead(result: Criticality, ranking: pl.DataFrame) -> list[str]:
-    cost, cut = ranking.select("cost", "cut_off").row(0)
-    tied = ranking.filter(cost=cost)
-    effect = f"cost {share(cost)} of all {result.weight}"
-    if result.weight == "links":
-        effect = f"lower efficiency by {share(cost)}"
-    if tied.height == 1:
-        lead = [
-            f"The network depends most on {named(tied)}.",
-            f"Closing it would {effect} and cut off "
-            f"{counted(cut, 'airport') if cut else 'no other airport'}.",
-        ]
-    else:
-        lead = [
-            f"The network depends equally on {named(tied, most=3)}.",
-            f"Closing any one of them would {effect}.",
-        ]
-    targeted, random = (result.halved_after[order] for order in ("targeted", "random"))
-    if targeted < random:
-        lead.append(
-            f"Half the efficiency is gone after {counted(targeted, 'closure')} of the most "
-            f"critical, and after about {random:,} at random."
-        )
-    if not result.exact:
-        lead.append("Efficiency is sampled, as the network is too large to try in full.")
-    return lead
+    return [column for column in _COSTS if filled_columns(ranking, [column.field])]
 
 
 def _kind_colour(airports: pl.DataFrame) -> Spec:
@@ -136,7 +102,7 @@ def _kind_colour(airports: pl.DataFrame) -> Spec:
 
 
 def _bars(ranking: pl.DataFrame, cost: Column) -> Chart:
-    rows = ranking.head(_BARS).select("airport", "title", "cost", "cut_off", "kind")
+    rows = ranking.head(_MAX_BARS).select("airport", "title", "cost", "cut_off", "kind")
     spec = named_bars(
         rows,
         name="title",
@@ -156,7 +122,7 @@ def _map(result: Criticality, ranking: pl.DataFrame) -> list[Part]:
     layout = lay_out(
         airports, result.routes.select("origin", "destination"), seed=result.provenance.seed or 0
     )
-    dots = layout.showing("title", "kind", "rank", "cost", "cut_off")
+    dots = layout.with_fields("title", "kind", "rank", "cost", "cut_off")
     tip = tooltip(
         title="Airport",
         rank=("Rank", ","),
@@ -170,7 +136,7 @@ def _map(result: Criticality, ranking: pl.DataFrame) -> list[Part]:
         dots={"fill": _kind_colour(dots.airports), "tooltip": tip},
         routes=[all_routes(layout, MUTED), chosen_routes(layout)],
         caption="The more its closure costs, the larger an airport's dot.",
-        labelled=pl.col("rank") <= 2 * _BARS,
+        labelled=pl.col("rank") <= 2 * _MAX_BARS,
     )
     detail = DetailPanel(
         first_airport(layout),
@@ -193,6 +159,6 @@ def _table(ranking: pl.DataFrame) -> Table:
     return Table(
         rows,
         columns,
-        caption=first_rows(rows.height, ranking.height, "ranking.csv"),
+        caption=truncation_caption(rows.height, ranking.height, "ranking.csv"),
         choice=AIRPORT,
     )

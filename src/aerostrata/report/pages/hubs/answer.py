@@ -5,7 +5,12 @@ import polars as pl
 from aerostrata.core.words import amount, counted, listed, some, verb
 from aerostrata.network.hubs.function import CONNECTING, LOCAL
 from aerostrata.network.hubs.result import Hubs
-from aerostrata.report.pages.network_parts.wording import as_asked, named, share, with_names
+from aerostrata.report.pages.network_parts.wording import (
+    airport_list,
+    percent,
+    with_names,
+    with_typed_codes,
+)
 from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 _CARRIERS = 3
@@ -32,7 +37,7 @@ def answer(result: Hubs) -> ShortAnswer:
 
 
 def lead(result: Hubs) -> list[str]:
-    airports = as_asked(with_names(result.hubs), result.shown).drop_nulls("function")
+    airports = with_typed_codes(with_names(result.hubs), result.shown).drop_nulls("function")
     if airports.is_empty():
         return ["The data has too few of each airport's flights to tell where passengers connect."]
     hubs = airports.filter(function=CONNECTING)
@@ -40,27 +45,29 @@ def lead(result: Hubs) -> list[str]:
     a_day, per_arrival = map(amount, top["connections_a_day", "per_arrival"].row(0))
     sentences = [
         _verdict(airports, hubs),
-        f"{named(top)} offers {a_day} connections a day, {per_arrival} for each arrival.",
+        f"{airport_list(top)} offers {a_day} connections a day, {per_arrival} for each arrival.",
     ]
     if hubs.is_empty():
         return sentences
     size = pl.col("direct_connectivity")
     large = airports.filter(size >= _LARGE * size.max(), function=LOCAL).sort(-size, "airport")
     # One carrier's hub, such as United's Newark, is not simply local.
-    of_carriers = as_asked(result.carriers, result.shown).filter(function=CONNECTING)
+    of_carriers = with_typed_codes(result.carriers, result.shown).filter(function=CONNECTING)
     large = large.join(of_carriers, "airport", "anti", maintain_order="left")
     if large.height:
-        sentences.append(f"Large, but local: {named(large)}.")
+        sentences.append(f"Large, but local: {airport_list(large)}.")
     return [*sentences, *_carriers_hubs(of_carriers)]
 
 
 def _verdict(airports: pl.DataFrame, hubs: pl.DataFrame) -> str:
     if airports.height == 1:
-        return f"{named(airports)} is a {airports['function'].item()} airport."
+        return f"{airport_list(airports)} is a {airports['function'].item()} airport."
     if hubs.is_empty():
         return f"None of the {airports.height:,} airports offers enough connections to be a hub."
     are = verb(hubs.height, "is", "are")
-    return f"{hubs.height:,} of {airports.height:,} airports {are} connecting: {named(hubs)}."
+    return (
+        f"{hubs.height:,} of {airports.height:,} airports {are} connecting: {airport_list(hubs)}."
+    )
 
 
 def _carriers_hubs(hubs: pl.DataFrame) -> list[str]:
@@ -92,6 +99,6 @@ def markets_lead(result: Hubs) -> list[str]:
         sentences.append(f"The data cannot show what else serves {which}.")
     rivals = result.competitors.head(3)["competitor", "overlap"].rows()
     if rivals:
-        contested = listed(f"{code} ({share(overlap)})" for code, overlap in rivals)
+        contested = listed(f"{code} ({percent(overlap)})" for code, overlap in rivals)
         sentences.append(f"Its chief competitors, by the share that they contest: {contested}.")
     return sentences

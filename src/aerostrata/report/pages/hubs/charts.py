@@ -89,7 +89,7 @@ def banks_chart(result: Hubs, hub: Choice) -> Chart:
         .filter(pl.col("flights") != 0)
     )
     start, end = (pl.col(name).cast(pl.Int64) / 3.6e12 for name in ("start", "end"))
-    # A bank over midnight is drawn as its two halves.
+    # A bank that spans midnight is drawn in two parts.
     spans = pl.concat(
         [
             result.banks.select(
@@ -125,7 +125,7 @@ def banks_chart(result: Hubs, hub: Choice) -> Chart:
         "banks",
         "Arrivals and departures on the mean day",
         layer(shades, flights, height=280),
-        caption="Arrivals are above the line, and departures below it. Each shade is a bank.",
+        caption="Arrivals are above the line, and departures below it. Shading marks the banks.",
         choice=hub,
     )
 
@@ -136,5 +136,5 @@ def competitors_chart(result: Hubs) -> Chart:
         "competitors",
         f"Hubs that compete with {result.airport}",
         named_bars(rows, name="competitor", value="overlap", style=".0%"),
-        caption=f"The share of {result.airport}'s hub connectivity that each of them contests.",
+        caption=f"The share of {result.airport}'s hub connectivity in markets that both serve.",
     )

@@ -1,4 +1,4 @@
-"""The hubs report: who connects, each carrier's banks, and one hub's markets."""
+"""The hubs report: the connecting airports, each carrier's banks, and one hub's markets."""
 
 import polars as pl
 
@@ -17,18 +17,18 @@ from aerostrata.report.html.parts import (
     Section,
     Table,
 )
-from aerostrata.report.pages.hubs.answer import banks_words, lead, markets_lead
+from aerostrata.report.pages.hubs.answer import banks_words, markets_lead
 from aerostrata.report.pages.hubs.charts import HUB, banks_chart, competitors_chart, function_chart
 from aerostrata.report.pages.network_parts.wording import (
     airport_columns,
-    first_rows,
-    known,
+    filled_columns,
     subject,
+    truncation_caption,
     with_end_names,
     with_names,
 )
 
-_MARKETS = 2_000
+_MAX_MARKETS = 2_000
 _A_DAY = Column("connections_a_day", "Connections a day", SIGNIFICANT)
 _PER_ARRIVAL = Column("per_arrival", "For each arrival", ".1f")
 
@@ -38,7 +38,6 @@ def page(result: Hubs) -> Page:
     return Page(
         "Hubs and connections",
         subject=subject(result.provenance),
-        lead=lead(result),
         figures=[
             Figure(f"{hubs:,}", verb(hubs, "connecting airport", "connecting airports")),
             Figure(amount(float(airports["connections_a_day"].sum())), "connections a day"),
@@ -109,7 +108,7 @@ def _banks(result: Hubs, airports: pl.DataFrame) -> Section:
 
 
 def _markets(result: Hubs, airports: pl.DataFrame) -> Section:
-    shown = with_end_names(result.markets.head(_MARKETS), airports)
+    shown = with_end_names(result.markets.head(_MAX_MARKETS), airports)
     columns = [
         Column("origin_title", "From"),
         Column("destination_title", "To"),
@@ -121,9 +120,9 @@ def _markets(result: Hubs, airports: pl.DataFrame) -> Section:
     ]
     table = Table(
         shown,
-        [column for column in columns if known(shown, [column.field])],
+        [column for column in columns if filled_columns(shown, [column.field])],
         title="Markets",
-        caption=first_rows(shown.height, result.markets.height, "markets.csv"),
+        caption=truncation_caption(shown.height, result.markets.height, "markets.csv"),
     )
     parts: list[Part] = [competitors_chart(result)] if result.competitors.height else []
     other = f"For another hub, change {setting('airport')}."
@@ -142,8 +141,8 @@ def _method(result: Hubs) -> Section:
         "great circle. It shows what the timetable allows, not what was sold or flown.",
         "Carriers are those that the data names. A regional operator's flights connect with those "
         f"of the airline that it flies for only once {setting('partners')} groups them.",
-        "Its quality is 1 if it is as quick as a nonstop, and falls to 0 as it takes longer, with "
-        "a minute's wait counted as nearly three. This follows SEO's NetScan.",
+        "A connection's quality is 1 if it is as quick as a nonstop, and falls to 0 as it takes "
+        "longer. A minute of waiting counts as nearly three of flying. This follows SEO's NetScan.",
         f"An airport is connecting if it has {hub.per_arrival:g} connections for each arrival and "
         f"a carrier with {hub.spokes} spokes, or if most of its arrivals are on carriers that "
         "have both there.",

@@ -1,4 +1,4 @@
-"""Horizontal bars, each with its name at the left and its value at the end."""
+"""A horizontal bar chart, with each bar's name on the left and its value at its end."""
 
 from collections.abc import Sequence
 
@@ -8,9 +8,9 @@ from aerostrata.report.html.chart import Spec
 from aerostrata.report.html.specs import calculated, layer, mark, number
 from aerostrata.report.html.theme import ACCENT, MUTED
 
-NAME_ROOM = {"expr": "room * 0.42"}
-_ROW = 22  # pixels high
-_VALUE_ROOM = 56  # pixels kept for the longest bar's value
+NAME_WIDTH = {"expr": "room * 0.42"}
+_ROW_HEIGHT = 22  # pixels
+_VALUE_WIDTH = 56  # pixels reserved for the value after the longest bar
 
 
 def named_bars(
@@ -24,15 +24,16 @@ def named_bars(
     color: Spec | None = None,
     tooltip: Sequence[Spec] = (),
 ) -> Spec:
-    """One bar a row, in the rows' order; or the `most` longest bars, longest first.
+    """A bar for each row, in order. If `most` is given, only that many of the longest, longest
+    first.
 
-    `style` is a D3 format. The bars hang below a plot of no height, so that the chart grows with
-    the rows that `transform` leaves, and any legend goes on top.
+    `style` is a D3 format. The bars are positioned in pixels below a plot that is 1 pixel high, so
+    that the chart's height follows the number of rows left by `transform`. A legend goes on top.
     """
     y = number("y", scale=None, axis=None)
-    scale = {"nice": False, "range": [0, {"expr": f"width - {_VALUE_ROOM}"}]}
+    scale = {"nice": False, "range": [0, {"expr": f"width - {_VALUE_WIDTH}"}]}
     x = number(value, axis=None, scale=scale, stack=None)
-    names = {"align": "right", "x": -8, "limit": NAME_ROOM}
+    names = {"align": "right", "x": -8, "limit": NAME_WIDTH}
     values = {"align": "left", "dx": 5, "color": MUTED}
     color = color or {"value": ACCENT}
     if color.get("legend"):
@@ -42,7 +43,7 @@ def named_bars(
     return layer(
         mark(
             "bar",
-            {"orient": "horizontal", "height": _ROW - 6},
+            {"orient": "horizontal", "height": _ROW_HEIGHT - 6},
             x=x,
             y=y,
             color=color,
@@ -55,7 +56,7 @@ def named_bars(
             *transform,
             {"window": [{"op": "row_number", "as": "row"}], "sort": order},
             {"filter": f"datum.row <= {most or data.height}"},
-            *calculated(y=f"(datum.row - 0.5) * {_ROW}"),
+            *calculated(y=f"(datum.row - 0.5) * {_ROW_HEIGHT}"),
         ],
         height=1,
     )

@@ -1,4 +1,4 @@
-"""Colours for gains and losses: from the palette, but not those of the usual four tiers."""
+"""Colours for gains and losses, from the palette but avoiding those of the first four tiers."""
 
 from aerostrata.report.html.theme import colour
 

@@ -11,11 +11,11 @@ from aerostrata.report.html.theme import MUTED
 from aerostrata.report.maps.map_layout import MapLayout
 from aerostrata.report.maps.network_map import first_airport
 from aerostrata.report.maps.route_lines import CHOSEN_ROUTE
-from aerostrata.report.pages.network_parts.bars import NAME_ROOM, named_bars
-from aerostrata.report.pages.network_parts.wording import known
+from aerostrata.report.pages.network_parts.bars import NAME_WIDTH, named_bars
+from aerostrata.report.pages.network_parts.wording import filled_columns
 
-_LISTED = 16
-_MOST_ROWS = 100_000
+_MAX_BARS = 16
+_MAX_ROWS = 100_000
 
 
 def route_list(
@@ -27,12 +27,12 @@ def route_list(
     colour: Spec,
     far_end: tuple[str, ...] = (),
 ) -> Chart:
-    """The routes with the highest `value`, found in the table that the map draws.
+    """A bar chart of the chosen airport's routes with the highest `value`, from the map's own data.
 
     `value` and `colour` may use the routes' columns, and the `far_end` columns of the airports.
     """
     fields = ["title", *far_end]
-    # Vega's lookup loses a key such as "__proto__", unless something comes before it.
+    # The prefix keeps Vega's lookup from dropping a key such as "__proto__".
     airports = layout.airports.select(*fields, key="#" + pl.col("airport"))
     transform = [
         {"filter": CHOSEN_ROUTE},
@@ -48,18 +48,18 @@ def route_list(
         value=value,
         style=style,
         transform=transform,
-        most=_LISTED,
+        most=_MAX_BARS,
         color=colour,
     )
     start = {"text": {"expr": "'From ' + airport + ' to'"}, "x": -8, "y": -8, "align": "right"}
-    heading = mark("text", start | {"color": MUTED, "limit": NAME_ROOM}, data={"values": [{}]})
+    heading = mark("text", start | {"color": MUTED, "limit": NAME_WIDTH}, data={"values": [{}]})
     spec["layer"].append(heading)
-    note = "Only routes that the map draws are listed." * layout.truncated
+    note = "Only routes that the map draws are listed." if layout.truncated else ""
     return Chart("routes", title, spec, note=note, choice=first_airport(layout))
 
 
 def destination_list(layout: MapLayout, colour: Spec) -> Chart:
-    """For routes with no traffic to show. `colour` is by a column of the airports."""
+    """The route chart for data without traffic: by the destination's degree and `colour`."""
     title = "Best-connected destinations, and the routes that each has"
     far_end = (colour["field"], "degree")
     return route_list(title, layout, value="degree", style=",d", colour=colour, far_end=far_end)
@@ -68,7 +68,7 @@ def destination_list(layout: MapLayout, colour: Spec) -> Chart:
 def route_table(
     layout: MapLayout, routes: pl.DataFrame, airports: pl.DataFrame, columns: Sequence[Column]
 ) -> Table:
-    """Every route of the chosen airport, in the order of the last of `columns`, highest first.
+    """A table of the chosen airport's routes, in descending order of the last of `columns`.
 
     `columns` may be those of `routes`, or those of `airports` for a route's far end.
     """
@@ -82,17 +82,19 @@ def route_table(
     rows = (
         both_ways.join(layout.airports.select("airport"), on="airport", maintain_order="right")
         .join(far_ends, left_on="to", right_on="airport", how="left", maintain_order="left")
-        .head(_MOST_ROWS)
+        .head(_MAX_ROWS)
         .sort(columns[-1].field, "to", descending=[True, False], nulls_last=True)
     )
     choice = first_airport(layout)
-    place = [Column(field, "Place") for field in known(rows, ["place"])]
-    cut = rows.height == _MOST_ROWS
+    place = [Column(field, "Place") for field in filled_columns(rows, ["place"])]
+    caption = ""
+    if rows.height == _MAX_ROWS:
+        caption = "To keep this page small, the smallest airports' routes are left out."
     return Table(
         rows,
         [Column("to", "To", chooses=choice), *place, *columns],
         title="All its routes",
-        caption="To keep this page small, the least airports' routes are left out." * cut,
+        caption=caption,
         follows=choice,
         shown=10,
     )

@@ -1,4 +1,4 @@
-"""Keep charts with a mark for each airport quick on very large networks."""
+"""Downsampling, which keeps charts with a mark for each airport fast on very large networks."""
 
 import polars as pl
 
@@ -6,7 +6,7 @@ from aerostrata.report.maps.map_layout import MAX_DRAWN_AIRPORTS
 
 
 def sampled(airports: pl.DataFrame) -> tuple[pl.DataFrame, str]:
-    """The first rows and an even sample of the rest, with a sentence if any are left out."""
+    """The first rows and a systematic sample of the rest, with a note if any are left out."""
     if airports.height <= MAX_DRAWN_AIRPORTS:
         return airports, ""
     first, rest = airports[: MAX_DRAWN_AIRPORTS // 4], airports[MAX_DRAWN_AIRPORTS // 4 :]

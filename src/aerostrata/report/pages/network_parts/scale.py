@@ -1,4 +1,4 @@
-"""The section that explains one scale of tiers over several networks."""
+"""The section that explains the common tier thresholds of a comparison or a trend."""
 
 import polars as pl
 
@@ -6,12 +6,12 @@ from aerostrata.core.words import SIGNIFICANT
 from aerostrata.report.html.parts import Column, Section, Table, Text
 
 
-def scale_section(tiers: pl.DataFrame, unit: str, whose: str, *more: Column) -> Section:
-    """`whose` are the airports that set the scale, and `more` further columns of `tiers`."""
+def scale_section(tiers: pl.DataFrame, unit: str, basis: str, *more: Column) -> Section:
+    """`basis` says whose sizes set the thresholds, and `more` are further columns of `tiers`."""
     how = (
-        "Tiers start at the same sizes throughout, so a move is a real change and not a shift of "
-        f"the scale. The sizes come from {whose}. An airport that is cut off from the main network "
-        "is in the lowest tier."
+        "The tier thresholds are the same throughout, so a change of tier reflects a real change. "
+        f"They are set from {basis}. An airport that is disconnected from the main network is in "
+        "the lowest tier."
     )
     columns = [
         Column("name", "Tier", group="tier"),

@@ -10,7 +10,7 @@ from aerostrata.core.words import listed
 from aerostrata.report.html.parts import Column
 from aerostrata.report.maps.map_layout import MOSTLY_LOCATED
 
-# Column -> its heading, and its format in both Python and D3.
+# Each indicator's heading, and a number format that is valid in both Python and D3.
 INDICATORS = {
     "degree": ("Degree", ",.0f"),
     "mean_path": ("Mean path", ".2f"),
@@ -20,11 +20,11 @@ INDICATORS = {
     "core_ratio": ("Core ratio", ".2f"),
 }
 MEANINGS = {
-    "degree": "The airports that it has a route to.",
-    "mean_path": "The legs needed to reach the others, on average.",
-    "clustering": "The share of its neighbours' pairs that are linked too.",
-    "betweenness": "The pairs of airports whose shortest paths pass through it.",
-    "coreness": "Its depth in the network's core.",
+    "degree": "The number of airports that it has a route to.",
+    "mean_path": "The mean number of legs needed to reach the other airports.",
+    "clustering": "The share of pairs of its neighbours that have a route between them.",
+    "betweenness": "The number of pairs of airports whose shortest paths pass through it.",
+    "coreness": "The largest k for which it is in a group where each links to k of the others.",
     "core_ratio": "Coreness divided by degree.",
 }
 
@@ -37,8 +37,8 @@ def with_names(airports: pl.DataFrame) -> pl.DataFrame:
     return airports.with_columns(place=place, title=title)
 
 
-def as_asked(table: pl.DataFrame, shown: dict[str, str]) -> pl.DataFrame:
-    """With each `airport` under the code that the user asked for it by."""
+def with_typed_codes(table: pl.DataFrame, shown: dict[str, str]) -> pl.DataFrame:
+    """Replace each `airport` by the code that the user typed for it, from a result's `shown`."""
     return table.with_columns(pl.col("airport").replace(shown))
 
 
@@ -48,8 +48,8 @@ def with_end_names(routes: pl.DataFrame, airports: pl.DataFrame) -> pl.DataFrame
     return routes.with_columns(ends.replace(*airports["airport", "title"]).name.suffix("_title"))
 
 
-def named(airports: pl.DataFrame, *, most: int = 5) -> str:
-    """`Atlanta (ATL), Denver (DEN) and 3 more`, from a table that has `place`."""
+def airport_list(airports: pl.DataFrame, *, most: int = 5) -> str:
+    """List airports for a sentence: `Atlanta (ATL), Denver (DEN) and 3 more`. Needs `place`."""
     shown = most + 1 if airports.height == most + 1 else most
     rows = airports.head(shown).select("airport", "place").rows()
     names = [f"{place} ({code})" if place and place != code else code for code, place in rows]
@@ -57,8 +57,8 @@ def named(airports: pl.DataFrame, *, most: int = 5) -> str:
     return listed([*names, f"{rest:,} more"] if rest else names)
 
 
-def share(value: float) -> str:
-    """A percentage that rounds neither some to none nor most to all."""
+def percent(value: float) -> str:
+    """Format a share as a percentage that shows 0% only for none, and 100% only for all."""
     if 0 < value < 0.001:
         return "under 0.1%"
     if 0.999 < value < 1:
@@ -67,28 +67,28 @@ def share(value: float) -> str:
 
 
 def size_style(sizes: pl.Series) -> str:
-    """A format, in both Python and D3, with the decimals that these sizes need."""
+    """A number format, valid in both Python and D3, with the decimals that these sizes need."""
     values = sizes.drop_nulls().to_numpy()
     if (values % 1 == 0).all() or np.median(values) >= 100:
         return ",.0f"
     return ",.2f" if np.median(values) < 1 else ",.1f"
 
 
-def first_rows(shown: int, total: int, file: str) -> str:
-    """A caption for a table that was cut short, or none."""
+def truncation_caption(shown: int, total: int, file: str) -> str:
+    """The caption of a truncated table, or "" if it is complete."""
     return f"These are the first {shown:,} of {total:,}; {file} has all." if shown < total else ""
 
 
 def subject(provenance: Provenance, read: str = "") -> str:
-    """What was read, unless `read` says it, and which slice of it."""
+    """A page's subtitle: the files that were read (or the text `read`), and the filters applied."""
     sources = [source.name for source in provenance.audit.sources] if provenance.audit else []
     files = (
         listed(sources) if len(sources) < 3 else f"{sources[0]} and {len(sources) - 1} more files"
     )
-    slices = {"country": "within", "carrier": "flown by", "from": "from", "to": "to"}
+    filter_words = {"country": "within", "carrier": "flown by", "from": "from", "to": "to"}
     chosen = [
-        f"{word} {_setting(value)}"
-        for option, word in slices.items()
+        f"{word} {_option_text(value)}"
+        for option, word in filter_words.items()
         if (value := provenance.options.get(option))
     ]
     return " · ".join(filter(None, [read or files, *chosen]))
@@ -96,13 +96,16 @@ def subject(provenance: Provenance, read: str = "") -> str:
 
 def airport_columns(rows: pl.DataFrame) -> list[Column]:
     """The columns that start a table of airports: the code, and the place if any is known."""
-    return [Column("airport", "Code"), *(Column(f, "Place") for f in known(rows, ["place"]))]
+    return [
+        Column("airport", "Code"),
+        *(Column(f, "Place") for f in filled_columns(rows, ["place"])),
+    ]
 
 
-def known(table: pl.DataFrame, fields: Sequence[str]) -> list[str]:
-    """Those of the fields that the table has, with a value in some row."""
+def filled_columns(table: pl.DataFrame, fields: Sequence[str]) -> list[str]:
+    """The fields that are columns of the table and not entirely null."""
     return [f for f in fields if f in table.columns and table[f].null_count() < table.height]
 
 
-def _setting(value: object) -> str:
+def _option_text(value: object) -> str:
     return listed(value) if isinstance(value, list | tuple) else str(value)

@@ -27,9 +27,9 @@ from aerostrata.report.pages.network_parts.wording import (
     INDICATORS,
     MEANINGS,
     airport_columns,
-    first_rows,
-    known,
+    filled_columns,
     size_style,
+    truncation_caption,
 )
 
 _LARGE_DOTS = 150
@@ -41,7 +41,7 @@ def tier_names(result: Tiers) -> dict[int, str]:
 
 
 def tier_layout(result: Tiers, airports: pl.DataFrame) -> MapLayout:
-    """The network laid out. A route's `weight` is its traffic, or its lesser end's degree."""
+    """The map's layout. A route's `weight` is its traffic, or else its ends' smaller degree."""
     degree = [
         pl.col(end).replace_strict(airports["airport"], airports["degree"])
         for end in ("origin", "destination")
@@ -52,11 +52,11 @@ def tier_layout(result: Tiers, airports: pl.DataFrame) -> MapLayout:
         for end in ("origin", "destination")
     }
     routes = result.routes.select("origin", "destination", weight=weight, **tiers)
-    standing = ((result.k - pl.col("tier")) / max(result.k - 1, 1)).pow(1.5)
-    # Hundreds of large dots would hide each other, so a tier that far down the ranking has less.
-    standing *= (_LARGE_DOTS / pl.col("tier").rank("max")).sqrt().clip(0, 1)
+    importance = ((result.k - pl.col("tier")) / max(result.k - 1, 1)).pow(1.5)
+    # Hundreds of large dots would hide each other, so shrink tiers that reach far down the ranking.
+    importance *= (_LARGE_DOTS / pl.col("tier").rank("max")).sqrt().clip(0, 1)
     return lay_out(
-        airports.with_columns(radius=dot_radius(standing if result.k > 1 else pl.lit(0.4))),
+        airports.with_columns(radius=dot_radius(importance if result.k > 1 else pl.lit(0.4))),
         routes.sort("weight", descending=True, nulls_last=True, maintain_order=True),
         seed=result.provenance.seed or 0,
     )
@@ -64,7 +64,7 @@ def tier_layout(result: Tiers, airports: pl.DataFrame) -> MapLayout:
 
 def map_section(result: Tiers, airports: pl.DataFrame, layout: MapLayout) -> Section:
     names = tier_names(result)
-    dots = layout.showing("title", "tier", "name", "degree")
+    dots = layout.with_fields("title", "tier", "name", "degree")
     chart = network_map(
         "map",
         "Airports by tier, and their routes",
@@ -81,7 +81,7 @@ def map_section(result: Tiers, airports: pl.DataFrame, layout: MapLayout) -> Sec
         "wheel, and drag to move it.",
         group="tier",
     )
-    traffic = [Column(w, w.capitalize(), ",.0f") for w in known(layout.airports, WEIGHTS)]
+    traffic = [Column(w, w.capitalize(), ",.0f") for w in filled_columns(layout.airports, WEIGHTS)]
     detail = DetailPanel(
         first_airport(layout),
         layout.airports,
@@ -116,13 +116,15 @@ def airport_table(result: Tiers, layout: MapLayout) -> Section:
         *[Column(w, w.capitalize(), ",.0f") for w in WEIGHTS if w == result.weight],
         *(replace(column, about=MEANINGS[column.field]) for column in _INDICATOR_COLUMNS),
     ]
-    caption = first_rows(rows.height, result.airports.height, "airports.csv")
+    caption = truncation_caption(rows.height, result.airports.height, "airports.csv")
     return Section("Every airport", [Table(rows, columns, choice=AIRPORT, caption=caption)])
 
 
 def _function(airports: pl.DataFrame) -> list[Column]:
     about = "Connecting where the timetable offers many connections; otherwise local."
-    return [Column(field, "Function", about=about) for field in known(airports, ["function"])]
+    return [
+        Column(field, "Function", about=about) for field in filled_columns(airports, ["function"])
+    ]
 
 
 def _route_list(result: Tiers, layout: MapLayout, names: dict[int, str]) -> Chart:

@@ -5,7 +5,7 @@ import polars as pl
 from aerostrata.core.words import counted, verb
 from aerostrata.network.source.network import WEIGHTS
 from aerostrata.network.tiers.result import Tiers
-from aerostrata.report.pages.network_parts.wording import named, share, with_names
+from aerostrata.report.pages.network_parts.wording import airport_list, percent, with_names
 from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 _GATEWAYS = 5
@@ -39,17 +39,18 @@ def _lead(result: Tiers, airports: pl.DataFrame) -> list[str]:
         lead = [
             f"{network.airports:,} airports fall into {result.k} tiers, "
             f"with {top.height:,} at the top.",
-            f"{verb(top.height, 'It is', 'They are')} {named(top)}.",
+            f"{verb(top.height, 'It is', 'They are')} {airport_list(top)}.",
         ]
         if result.weight in WEIGHTS:
             lead.append(
                 f"{verb(top.height, 'It handles', 'They handle')} "
-                f"{share(result.tiers['share'][0])} of all arriving and departing {result.weight}."
+                f"{percent(result.tiers['share'][0])} of all arriving and "
+                f"departing {result.weight}."
             )
         elif not result.paper:
             lead.append("Sizes are estimated from routes alone, not from traffic.")
     if (hubs := airports.filter(function="connecting")).height:
-        lead.append(f"Passengers can connect widely at {named(hubs)}.")
+        lead.append(f"Passengers can connect widely at {airport_list(hubs)}.")
     if apart := airports.filter(pl.col("component") > 1, ~pl.col("seen_in_part")).height:
         lead.append(
             f"{counted(apart, 'airport')} {verb(apart, 'has', 'have')} no connection to the main "

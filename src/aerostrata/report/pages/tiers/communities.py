@@ -3,7 +3,7 @@
 import polars as pl
 
 from aerostrata.core.words import counted, verb
-from aerostrata.network.communities.louvain import CLEAR_MODULARITY
+from aerostrata.network.communities.louvain import SIGNIFICANT_MODULARITY
 from aerostrata.network.communities.roles import HUB_ROLES, HUB_Z, NON_HUB_ROLES
 from aerostrata.network.tiers.result import Tiers
 from aerostrata.report.html.chart import CANVAS_MARKS, Chart, Spec
@@ -15,12 +15,16 @@ from aerostrata.report.maps.map_layout import MAX_DRAWN_AIRPORTS, MapLayout
 from aerostrata.report.maps.network_map import AIRPORT, dot_radius, network_map
 from aerostrata.report.maps.zoom import DOT_SCALE
 from aerostrata.report.pages.network_parts.sample import sampled
-from aerostrata.report.pages.network_parts.wording import airport_columns, first_rows, named
+from aerostrata.report.pages.network_parts.wording import (
+    airport_columns,
+    airport_list,
+    truncation_caption,
+)
 
-_COLOURED = 12
+_MAX_COLOURED = 12
 _OTHERS = "Smaller ones"
 _NAMED_GATEWAYS = 4
-_LISTED = 200
+_MAX_ROWS = 200
 _ROLES_HEIGHT = 360
 _TIP = tooltip(title="Airport", group="Community", role="Role")
 
@@ -30,11 +34,11 @@ def communities_section(result: Tiers, airports: pl.DataFrame, layout: MapLayout
     what = "Tiers are ranks; a community is a group of airports that fly mostly to each other."
     if result.communities.height == 1:
         return Section(title, [Text(f"{what} This network is a single community.")])
-    largest = result.communities.head(_COLOURED).select("community", "hub").rows()
+    largest = result.communities.head(_MAX_COLOURED).select("community", "hub").rows()
     groups = {community: f"{community} · around {hub}" for community, hub in largest}
     # Tiers keep the palette's first colours, so communities take those that follow.
     colours = {name: colour(result.k + community) for community, name in groups.items()}
-    if result.communities.height > _COLOURED:
+    if result.communities.height > _MAX_COLOURED:
         colours[_OTHERS] = NO_GROUP
     group = pl.col("community").replace_strict(groups, default=_OTHERS)
     fill = _faded(named_colour("group", colours))
@@ -59,7 +63,7 @@ def _faded(colour: Spec) -> Spec:
 
 def _strength(result: Tiers) -> str:
     modularity = result.network.modularity
-    verdict = "well marked" if modularity >= CLEAR_MODULARITY else "only weakly separated"
+    verdict = "well marked" if modularity >= SIGNIFICANT_MODULARITY else "only weakly separated"
     return (
         f"This network has {result.communities.height:,}, {verdict} (modularity {modularity:.2f})."
     )
@@ -71,7 +75,7 @@ def _gateways(gateways: pl.DataFrame) -> str:
     return (
         f"It has {counted(gateways.height, 'gateway')}, on far more shortest paths than "
         f"{verb(gateways.height, 'its', 'their')} number of routes suggests: "
-        f"{named(gateways, most=_NAMED_GATEWAYS)}."
+        f"{airport_list(gateways, most=_NAMED_GATEWAYS)}."
     )
 
 
@@ -90,25 +94,25 @@ def _gateway_table(gateways: pl.DataFrame) -> Table:
             "shortest paths on the map, not passengers.",
         ),
     ]
-    caption = first_rows(rows.height, gateways.height, "airports.csv")
+    caption = truncation_caption(rows.height, gateways.height, "airports.csv")
     return Table(rows, columns, title="Gateways", caption=caption, choice=AIRPORT, shown=8)
 
 
 def _community_map(layout: MapLayout, group: pl.Expr, fill: Spec, gateways: pl.Series) -> Chart:
-    # Labels go to each community's hub, then to the gateways, then to the next airports of each.
-    place = pl.col("degree").rank("ordinal", descending=True).over("community")
-    turn = pl.min_horizontal(
-        pl.when(group != _OTHERS).then(place),
+    # Label each community's hub first, then the gateways, then each community's next airports.
+    rank_in_community = pl.col("degree").rank("ordinal", descending=True).over("community")
+    label_order = pl.min_horizontal(
+        pl.when(group != _OTHERS).then(rank_in_community),
         pl.when(pl.col("airport").is_in(gateways.implode())).then(1.5),
     )
-    standing = (pl.col("within_degree") / (2 * HUB_Z)).clip(0, 0.85) + 0.15
+    importance = (pl.col("within_degree") / (2 * HUB_Z)).clip(0, 0.85) + 0.15
     airports = layout.airports.with_columns(
-        group=group, labelled=turn <= 4, radius=dot_radius(standing)
-    ).sort(turn, "community", nulls_last=True, maintain_order=True)
+        group=group, labelled=label_order <= 4, radius=dot_radius(importance)
+    ).sort(label_order, "community", nulls_last=True, maintain_order=True)
     return network_map(
         "communities",
         "Airports by community",
-        layout.showing("title", "tier", "group", "role", "labelled", airports=airports),
+        layout.with_fields("title", "tier", "group", "role", "labelled", airports=airports),
         dots={"fill": fill, "stroke": _faded({"value": MUTED}), "tooltip": _TIP},
         routes=[],
         caption="The more routes an airport has inside its community, the larger its dot.",
@@ -118,21 +122,18 @@ def _community_map(layout: MapLayout, group: pl.Expr, fill: Spec, gateways: pl.S
 
 
 def _community_table(result: Tiers) -> Table:
-    rows = result.communities.head(_LISTED)
-    columns = [
-        Column("community", "Community"),
-        Column("examples", "Main airports"),
-        *[Column("country", "Mostly in", about="The country of over half its airports, if any.")]
-        * (result.airports["country"].drop_nulls().n_unique() > 1),
-        Column("airports", "Airports"),
-        Column("routes", "Routes inside"),
-    ]
-    caption = first_rows(rows.height, result.communities.height, "communities.csv")
+    rows = result.communities.head(_MAX_ROWS)
+    columns = [Column("community", "Community"), Column("examples", "Main airports")]
+    if result.airports["country"].drop_nulls().n_unique() > 1:
+        about = "The country of over half its airports, if any."
+        columns.append(Column("country", "Mostly in", about=about))
+    columns += [Column("airports", "Airports"), Column("routes", "Routes inside")]
+    caption = truncation_caption(rows.height, result.communities.height, "communities.csv")
     return Table(rows, columns, title="The communities", caption=caption, shown=8)
 
 
 def _hub_table(hubs: pl.DataFrame) -> Table:
-    rows = hubs.sort("within_degree", descending=True, maintain_order=True).head(_LISTED)
+    rows = hubs.sort("within_degree", descending=True, maintain_order=True).head(_MAX_ROWS)
     columns = [
         *airport_columns(rows),
         Column("name", "Tier", group="tier"),
@@ -141,14 +142,14 @@ def _hub_table(hubs: pl.DataFrame) -> Table:
         Column("within_degree", "Degree inside (z)", ".1f"),
         Column("participation", "Participation", ".2f"),
     ]
-    caption = first_rows(rows.height, hubs.height, "airports.csv")
+    caption = truncation_caption(rows.height, hubs.height, "airports.csv")
     return Table(
         rows, columns, title="Hubs of communities", caption=caption, choice=AIRPORT, shown=8
     )
 
 
 def _role_chart(airports: pl.DataFrame, fill: Spec) -> Chart:
-    """Guimerà and Amaral's plane, with the bounds of their roles."""
+    """Guimerà and Amaral's z-P plot: within-community degree against participation, by role."""
     z = pl.col("within_degree")
     ranked = airports.sort(z, descending=True, maintain_order=True)
     fields = ["airport", "title", "tier", "group", "role", "participation", "within_degree"]
@@ -187,9 +188,9 @@ def _role_chart(airports: pl.DataFrame, fill: Spec) -> Chart:
         "roles",
         "Roles, after Guimerà and Amaral",
         layer(*_role_bounds(at, low, high), dots, *labels, height=_ROLES_HEIGHT),
-        caption="Above the level line an airport is a hub of its community. The further right, the "
-        "more evenly its routes spread over communities. Below the line the roles are, from the "
-        f"left: {', '.join(NON_HUB_ROLES)}.",
+        caption="Above the horizontal line an airport is a hub of its community. The further right "
+        "it is, the more evenly its routes spread over communities. Below the line the roles are, "
+        f"from the left: {', '.join(NON_HUB_ROLES)}.",
         note=note,
         choice=AIRPORT,
         canvas=rows.height > CANVAS_MARKS,
@@ -197,7 +198,7 @@ def _role_chart(airports: pl.DataFrame, fill: Spec) -> Chart:
 
 
 def _role_bounds(at: Spec, low: float, high: float) -> list[Spec]:
-    uprights = [
+    verticals = [
         {"participation": bound, "within_degree": HUB_Z, "end": end}
         for roles, end in ((HUB_ROLES, high), (NON_HUB_ROLES, low))
         for bound in list(roles.values())[:-1]
@@ -209,7 +210,7 @@ def _role_bounds(at: Spec, low: float, high: float) -> list[Spec]:
     ]
     heading = {"dy": -8, "color": MUTED, "fontSize": {"expr": "room < 520 ? 10 : 12"}}
     return [
-        mark("rule", {"color": RULE}, data=pl.DataFrame(uprights), **at, y2={"field": "end"}),
-        mark("rule", {"color": RULE}, data=pl.DataFrame(uprights[:1]), y=at["y"]),
+        mark("rule", {"color": RULE}, data=pl.DataFrame(verticals), **at, y2={"field": "end"}),
+        mark("rule", {"color": RULE}, data=pl.DataFrame(verticals[:1]), y=at["y"]),
         mark("text", heading, data=pl.DataFrame(names), **at, text={"field": "role"}),
     ]

@@ -15,7 +15,7 @@ _LOG_TICKS = [step * 10.0**power for power in range(-3, 5) for step in (1, 3)]
 
 
 def degree_charts(result: Tiers) -> list[Chart]:
-    """The distribution on plain scales and, if it has fits, on logarithmic ones."""
+    """The distribution on linear axes and, if it has fitted curves, also on log-log axes."""
     title = "Degree distribution"
     if result.fits.models.is_empty():
         caption = "There are too few different degrees to fit a curve."
@@ -64,7 +64,7 @@ def _degrees(result: Tiers, *, log: bool) -> Spec:
 
 
 def _fits(result: Tiers, at: Spec, *, lowest: float) -> Spec:
-    """The curves, pressed up to `lowest`, which lies below the plot: a log scale has no zero."""
+    """The fitted curves, clamped at `lowest` (below the plot), since a log axis has no 0."""
     models = result.fits.models.select("model", "r_squared").rows()
     names = {model: f"{model} (R² {r_squared:.2f})" for model, r_squared in models}
     curves = result.fits.curves.with_columns(
@@ -95,12 +95,14 @@ def _level_chart(indicator: str, levels: pl.DataFrame, airports: pl.DataFrame) -
         "groupby": ["level", "range"],
     }
     of_tier: list[Spec] = [{"filter": in_chosen_group("tier")}, summed]
+    note = ""
+    if levels.height > 1:
+        note = f"The levels explain {levels['explained'][0]:.0%} of its variance."
     return Chart(
         f"levels-{indicator.replace('_', '-')}",
         f"{title}: airports in {counted(levels.height, 'level')}",
         named_bars(rows, name="range", value="airports", style=",d", transform=of_tier),
         caption=MEANINGS[indicator],
-        note=f"The levels explain {levels['explained'][0]:.0%} of its variance."
-        * (levels.height > 1),
+        note=note,
         width=420,
     )

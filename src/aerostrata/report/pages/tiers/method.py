@@ -33,7 +33,7 @@ def _indicators(result: Tiers) -> Section:
 
 
 def _method(result: Tiers) -> Section:
-    parts: list[Part] = [Text(_how(result))]
+    parts: list[Part] = [Text(_method_text(result))]
     if charts := partition_charts(result):
         parts.append(
             Text(
@@ -49,7 +49,7 @@ def _method(result: Tiers) -> Section:
     return Section("Method", parts)
 
 
-def _how(result: Tiers) -> str:
+def _method_text(result: Tiers) -> str:
     if result.paper:
         scaling = "as z-scores" if result.provenance.options["scale"] else "unscaled"
         return (

@@ -1,12 +1,9 @@
 """The tiers report: the answer, the map, the tiers, every airport, communities, the method."""
 
-import polars as pl
-
-from aerostrata.core.words import counted, verb
-from aerostrata.network.source.network import WEIGHTS
+from aerostrata.core.words import verb
 from aerostrata.network.tiers.result import Tiers
 from aerostrata.report.html.parts import Figure, Groups, Page
-from aerostrata.report.pages.network_parts.wording import named, share, subject, with_names
+from aerostrata.report.pages.network_parts.wording import subject, with_names
 from aerostrata.report.pages.tiers.airports import (
     airport_table,
     map_section,
@@ -14,8 +11,8 @@ from aerostrata.report.pages.tiers.airports import (
     tier_names,
 )
 from aerostrata.report.pages.tiers.communities import communities_section
-from aerostrata.report.pages.tiers.ladder import tiers_section
 from aerostrata.report.pages.tiers.method import method_sections
+from aerostrata.report.pages.tiers.ranking import tiers_section
 
 
 def page(result: Tiers) -> Page:
@@ -25,7 +22,6 @@ def page(result: Tiers) -> Page:
     return Page(
         "Airport tiers",
         subject=subject(result.provenance),
-        lead=_lead(result, airports),
         figures=[
             Figure(f"{network.airports:,}", "airports"),
             Figure(f"{network.routes:,}", verb(network.routes, "route", "routes")),
@@ -42,31 +38,3 @@ def page(result: Tiers) -> Page:
             *method_sections(result),
         ],
     )
-
-
-def _lead(result: Tiers, airports: pl.DataFrame) -> list[str]:
-    network = result.network
-    if result.k == 1:
-        lead = [f"The {network.airports:,} airports form a single tier."]
-    else:
-        top = airports.filter(tier=1)
-        lead = [
-            f"{network.airports:,} airports fall into {result.k} tiers, "
-            f"with {top.height:,} at the top.",
-            f"{verb(top.height, 'It is', 'They are')} {named(top)}.",
-        ]
-        if result.weight in WEIGHTS:
-            lead.append(
-                f"{verb(top.height, 'It handles', 'They handle')} "
-                f"{share(result.tiers['share'][0])} of all arriving and departing {result.weight}."
-            )
-        elif not result.paper:
-            lead.append("Sizes are estimated from routes alone, not from traffic.")
-    if (hubs := airports.filter(function="connecting")).height:
-        lead.append(f"Passengers can connect widely at {named(hubs)}.")
-    if apart := airports.filter(pl.col("component") > 1, ~pl.col("seen_in_part")).height:
-        lead.append(
-            f"{counted(apart, 'airport')} {verb(apart, 'has', 'have')} no connection to the main "
-            "network."
-        )
-    return lead

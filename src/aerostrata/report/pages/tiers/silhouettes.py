@@ -12,7 +12,7 @@ from aerostrata.report.pages.network_parts.bars import named_bars
 from aerostrata.report.pages.network_parts.sample import sampled
 
 _HEIGHT = 250
-_LEAST_BAND, _GAP = 14, 5  # pixels: room for a tier's label
+_MIN_BAND, _GAP = 14, 5  # pixels: the height that a tier's label needs, and the gap between tiers
 _STAR = "M0,-1L.29,-.4L.95,-.31L.48,.15L.59,.81L0,.5L-.59,.81L-.48,.15L-.95,-.31L-.29,-.4Z"
 
 
@@ -38,32 +38,30 @@ def partition_charts(result: Tiers) -> list[Chart]:
         tiers = result.partitions.filter(k=k).select("airport", pl.col("tier").alias(f"k{k}"))
         points = points.join(tiers, on="airport", maintain_order="left")
     points = points.reverse()
-    least = min(result.partitions.select(pl.min("silhouette")).item(), 0)
+    axis_min = min(result.partitions.select(pl.min("silhouette")).item(), 0)
     charts = []
     for k, mean, chosen in tried:
         members = result.partitions.filter(k=k)
-        title = f"K = {k}{' (chosen)' * (chosen and len(tried) > 1)}: silhouettes, mean {mean:.3f}"
+        marker = " (chosen)" if chosen and len(tried) > 1 else ""
+        title = f"K = {k}{marker}: silhouettes, mean {mean:.3f}"
         centres = members.filter("medoid").join(result.projection, on="airport").sort("tier")
         charts += [
-            _silhouettes(k, title, members, mean, least),
+            _silhouettes(k, title, members, mean, axis_min),
             _clusters(k, points, centres, note),
         ]
     return charts
 
 
 def _tier_colour(field: str, k: int) -> Spec:
-    """Only the chosen K's tiers have names, so these go by number, and follow no filter."""
+    """Colour by tier number, ignoring the page's filter, which refers only to the chosen K."""
     return group_colour(field, dict.fromkeys(range(1, k + 1), ""), key=False, fades=False)
 
 
-def _silhouettes(k: int, title: str, members: pl.DataFrame, mean: float, least: float) -> Chart:
-    """A band for each tier, from its best-placed airport down, at most one step a pixel."""
+def _silhouettes(k: int, title: str, members: pl.DataFrame, mean: float, axis_min: float) -> Chart:
+    """A silhouette plot: a band of descending values for each tier, with at most one per pixel."""
     steps, labels, top = [], [], 0.0
     for (tier,), group in members.sort("tier").group_by("tier", maintain_order=True):
-        band = (
-            _LEAST_BAND
-            + max(_HEIGHT - k * (_LEAST_BAND + _GAP), 60) * group.height / members.height
-        )
+        band = _MIN_BAND + max(_HEIGHT - k * (_MIN_BAND + _GAP), 60) * group.height / members.height
         values = np.sort(group["silhouette"].to_numpy())[::-1]
         values = values[
             np.linspace(0, len(values) - 1, min(len(values), int(band))).round().astype(int)
@@ -76,7 +74,7 @@ def _silhouettes(k: int, title: str, members: pl.DataFrame, mean: float, least: 
         top += band + _GAP
     rows = pl.concat(steps)
     x = number(
-        "value", "Silhouette", scale={"domain": [least, 1]}, stack=None, axis={"tickCount": 5}
+        "value", "Silhouette", scale={"domain": [axis_min, 1]}, stack=None, axis={"tickCount": 5}
     )
     y = number("y", scale=None, axis=None)
     tiers = _tier_colour("tier", k)
@@ -144,7 +142,7 @@ def _clusters(k: int, points: pl.DataFrame, centres: pl.DataFrame, note: str) ->
     stars = f"Stars, from tier 1 down: {listed(centres['airport'])}." if centres.height else ""
     return Chart(
         f"clusters-k{k}",
-        f"K = {k}: the clusters{' and their centres' * bool(stars)}",
+        f"K = {k}: the clusters and their centres" if stars else f"K = {k}: the clusters",
         spec,
         note=f"{stars} {note}".strip(),
         width=520,

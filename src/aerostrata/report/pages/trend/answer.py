@@ -6,7 +6,7 @@ import polars as pl
 
 from aerostrata.core.words import amount
 from aerostrata.network.change.trend_result import Trend
-from aerostrata.report.pages.network_parts.wording import named, with_names
+from aerostrata.report.pages.network_parts.wording import airport_list, with_names
 from aerostrata.report.short_answer import Excerpt, ShortAnswer
 
 _AIRPORTS, _PERIODS = 10, 24
@@ -39,7 +39,7 @@ def _lead(result: Trend, airports: pl.DataFrame) -> Iterator[str]:
     rise = pl.col("tier_baseline") - pl.col("tier_last")
     furthest = airports.sort(-rise.abs(), maintain_order=True)
     moves = [
-        f"{named(rows, most=3)} moved {way}"
+        f"{airport_list(rows, most=3)} moved {way}"
         for rows, way in ((furthest.filter(rise > 0), "up"), (furthest.filter(rise < 0), "down"))
         if rows.height
     ]

@@ -1,4 +1,4 @@
-"""Charts with a step for each period: of the whole network, and of the chosen airport."""
+"""Charts by period, for the whole network and for the chosen airport."""
 
 import polars as pl
 
@@ -16,10 +16,10 @@ from aerostrata.report.html.specs import (
     tooltip,
 )
 from aerostrata.report.html.theme import ACCENT, INK, MUTED
-from aerostrata.report.pages.network_parts.bars import NAME_ROOM
+from aerostrata.report.pages.network_parts.bars import NAME_WIDTH
 
 GRID_AIRPORTS = 25
-_ROW = 18  # pixels high
+_ROW_HEIGHT = 18  # pixels high
 _HEIGHT = 220
 _TIMES = {"labelExpr": "format(datum.value, '~g') + '×'"}
 
@@ -52,26 +52,28 @@ def tier_counts_chart(result: Trend) -> Chart:
 
 
 def tier_grid(result: Trend, rows: pl.DataFrame, airports: pl.DataFrame, choice: Choice) -> Chart:
-    """`airports` are those to draw, from the top."""
+    """A heat map of tier by period, with a row for each of `airports`, in that order."""
     titles = airports["title"].to_list()
-    axis = {"labelLimit": NAME_ROOM, "labelColor": INK}
+    axis = {"labelLimit": NAME_WIDTH, "labelColor": INK}
     cells = mark(
         "rect",
         {"stroke": "white", "strokeWidth": 1, "cursor": "pointer"},
         data=rows.join(airports.select("airport", "title"), "airport", maintain_order="left"),
-        height=_ROW * len(titles),
+        height=_ROW_HEIGHT * len(titles),
         x=_periods(result, orient="top"),
         y=category("title", scale={"domain": titles}, axis=axis),
         color=_tier_colour(result),
         tooltip=_tip(result, title="Airport"),
     )
-    shown = f"The {len(titles)} airports that were largest in any period are drawn."
+    note = ""
+    if len(titles) < result.airports.height:
+        note = f"The {len(titles)} airports that were largest in any period are drawn."
     return Chart(
         "tiers",
         "The tier of each airport",
         cells,
         caption="A gap is a period with no route.",
-        note=shown * (len(titles) < result.airports.height),
+        note=note,
         choice=choice,
     )
 
@@ -101,7 +103,7 @@ def size_chart(result: Trend, rows: pl.DataFrame, choice: Choice) -> Chart:
         ),
         height=_HEIGHT,
     )
-    caption = "Each dashed line is where a tier starts. The scale is of square roots."
+    caption = "Each dashed line is where a tier starts. The axis has a square-root scale."
     return Chart("size", result.unit.capitalize(), spec, caption=caption, choice=choice, width=560)
 
 
@@ -125,7 +127,7 @@ def recovery_chart(result: Trend, rows: pl.DataFrame, choice: Choice) -> Chart:
         height=_HEIGHT,
     )
     title = f"Recovery: size against {result.spelled_out(result.baseline)}"
-    caption = "An airport with no traffic then has no line."
+    caption = "An airport with no traffic in that period has no line."
     return Chart("recovery", title, spec, caption=caption, choice=choice, width=560)
 
 

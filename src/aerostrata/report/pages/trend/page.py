@@ -1,7 +1,5 @@
 """The trend report: the network through time, then each airport's tier, size and recovery."""
 
-from collections.abc import Iterator
-
 import polars as pl
 
 from aerostrata.core.words import SIGNIFICANT, amount, counted, verb
@@ -21,27 +19,26 @@ from aerostrata.report.html.parts import (
 from aerostrata.report.pages.network_parts.scale import scale_section
 from aerostrata.report.pages.network_parts.wording import (
     airport_columns,
-    first_rows,
-    known,
-    named,
-    share,
+    filled_columns,
+    percent,
     subject,
+    truncation_caption,
     with_names,
 )
 from aerostrata.report.pages.trend import charts
 
-# Airports x periods that the page holds.
-_MOST_ROWS = 60_000
+# The limit on airports x periods in the page.
+_MAX_ROWS = 60_000
 
 
 def page(result: Trend) -> Page:
-    every = with_names(result.airports).with_columns(
+    all_airports = with_names(result.airports).with_columns(
         pl.col(f"tier_{end}")
         .replace_strict(*result.tiers["tier", "name"], default=None)
         .alias(f"name_{end}")
         for end in ("baseline", "last")
     )
-    airports = every.head(max(_MOST_ROWS // result.periods.height, 1))
+    airports = all_airports.head(max(_MAX_ROWS // result.periods.height, 1))
     choice = Choice("airport", first=airports["airport"][0])
     first, last = (result.spelled_out(result.periods["period"][end]) for end in (0, -1))
     read = [
@@ -52,7 +49,6 @@ def page(result: Trend) -> Page:
     return Page(
         f"The network from {first} to {last}",
         subject=subject(result.provenance),
-        lead=list(_lead(result, every)),
         figures=_figures(result),
         groups=Groups("tier", dict(result.tiers["tier", "name"].rows())),
         sections=[
@@ -65,26 +61,6 @@ def page(result: Trend) -> Page:
     )
 
 
-def _lead(result: Trend, airports: pl.DataFrame) -> Iterator[str]:
-    field, unit = ("routes", "routes") if result.weight == "links" else ("traffic", result.unit)
-    totals = [(result.spelled_out(p), total) for p, total in result.periods["period", field].rows()]
-    (first, start), (last, end) = totals[0], totals[-1]
-    yield f"The network went from {amount(start)} {unit} in {first} to {amount(end)} in {last}."
-    lowest, least = min(totals, key=lambda total: total[1])
-    if least < min(start, end):
-        yield f"It was lowest in {lowest}, with {amount(least)}."
-    if (baseline := result.spelled_out(result.baseline)) == last:
-        return
-    rise = pl.col("tier_baseline") - pl.col("tier_last")
-    furthest = airports.sort(-rise.abs(), maintain_order=True)
-    moves = [
-        f"{named(rows, most=3)} moved {way}"
-        for rows, way in ((furthest.filter(rise > 0), "up"), (furthest.filter(rise < 0), "down"))
-        if rows.height
-    ]
-    yield f"Since {baseline}, {'; '.join(moves) or 'no airport has changed tier'}."
-
-
 def _figures(result: Trend) -> list[Figure]:
     baseline, times = result.spelled_out(result.baseline), result.periods["recovery"][-1]
     whole = f"the {'routes' if result.weight == 'links' else 'traffic'} of {baseline}"
@@ -92,7 +68,7 @@ def _figures(result: Trend) -> list[Figure]:
     smaller = result.airports.filter(pl.col("recovery") < 1).height
     return [
         Figure(f"{result.periods.height:,}", "periods" if result.by == "file" else f"{result.by}s"),
-        Figure(f"{amount(times)}×", whole) if times >= 2 else Figure(share(times), f"of {whole}"),
+        Figure(f"{amount(times)}×", whole) if times >= 2 else Figure(percent(times), f"of {whole}"),
         Figure(f"{top[0]:,} → {top[-1]:,}", "airports in the top tier"),
         Figure(
             f"{smaller:,}", f"{verb(smaller, 'airport', 'airports')} smaller than in {baseline}"
@@ -110,7 +86,7 @@ def _periods_table(result: Trend) -> Table:
         Column("recovery", f"Against {result.baseline}", ",.0%"),
         Column("mean_path", "Mean path", ".2f"),
     ]
-    return Table(result.periods, [c for c in columns if known(result.periods, [c.field])])
+    return Table(result.periods, [c for c in columns if filled_columns(result.periods, [c.field])])
 
 
 def _each_airport(result: Trend, airports: pl.DataFrame, choice: Choice) -> Section:
@@ -135,11 +111,13 @@ def _each_airport(result: Trend, airports: pl.DataFrame, choice: Choice) -> Sect
 
 
 def _every_period(result: Trend, airports: pl.DataFrame) -> pl.DataFrame:
-    """The table with a row of size 0 where an airport is absent, so that its line falls there."""
-    every = airports.select("airport", base="size_baseline").join(
+    """The trend table, with a row of size 0 wherever an airport is absent, so its line drops."""
+    all_airports = airports.select("airport", base="size_baseline").join(
         result.periods.select("period"), how="cross", maintain_order="left_right"
     )
-    return every.join(result.table, ["airport", "period"], "left", maintain_order="left").select(
+    return all_airports.join(
+        result.table, ["airport", "period"], "left", maintain_order="left"
+    ).select(
         *("airport", "period", "tier", "name"),
         pl.col("size").fill_null(0),
         recovery=pl.when(pl.col("base") > 0).then(pl.col("recovery").fill_null(0)),
@@ -158,7 +136,7 @@ def _facts(result: Trend) -> list[Column]:
 
 
 def _recovery_table(result: Trend, airports: pl.DataFrame, choice: Choice) -> Table:
-    caption = first_rows(airports.height, result.airports.height, "recovery.csv")
+    caption = truncation_caption(airports.height, result.airports.height, "recovery.csv")
     columns = [*airport_columns(airports), *_facts(result)]
     return Table(airports.with_columns(tier="tier_last"), columns, caption=caption, choice=choice)
 

@@ -15,7 +15,7 @@ from aerostrata.network.source.network import ENDS, WEIGHTS, is_usable
 from aerostrata.traffic.selection import SERVICE
 
 
-def linked(routes: pl.DataFrame) -> pl.Series:
+def airports_of(routes: pl.DataFrame) -> pl.Series:
     """The airports at the ends of these routes, sorted."""
     return pl.concat(routes[end] for end in ENDS).unique().sort().alias("airport")
 
@@ -35,7 +35,7 @@ def passenger_services(
         flights = others.group_by("service").agg(pl.sum("flights")).sort("service")
         kinds = {"cargo": "cargo flight", "other": "charter or other flight"}
         left_out = [counted(round(n), kinds[kind]) for kind, n in flights.rows() if n]
-        dropped = len(linked(within)) - len(linked(kept))
+        dropped = len(airports_of(within)) - len(airports_of(kept))
         what = listed(left_out) or "cargo and charters"
         if dropped:
             what += f", with {counted(dropped, 'airport')} that had no other"
@@ -66,7 +66,9 @@ def inside(
         )
     within = places.filter(pl.col("country").is_in(wanted))["airport"]
     unplaced = places.filter(pl.col("country").is_null())["airport"]
-    possible = linked(_with_both_ends_in(routes, pl.concat([within, unplaced]))).cast(pl.String)
+    possible = airports_of(_with_both_ends_in(routes, pl.concat([within, unplaced]))).cast(
+        pl.String
+    )
     if unknown_country := possible.filter(possible.is_in(unplaced.implode())).to_list():
         notes.append(
             f"Left out of {', '.join(wanted)} because their country is unknown: "
@@ -89,7 +91,7 @@ def merge_cities(
     Returns the routes, the places, and the city's code for each merged airport. A city's code is
     used even if only one of its airports is present, so that different networks can be compared.
     """
-    places = places.filter(pl.col("airport").is_in(linked(routes).implode()))
+    places = places.filter(pl.col("airport").is_in(airports_of(routes).implode()))
     merged = dict(places["airport", "metro"].drop_nulls().rows())
     city = pl.coalesce("metro", "airport").alias("code")
     cities = places.group_by(city).agg(
@@ -113,7 +115,7 @@ def merge_cities(
 def undirected(routes: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
     """One row for each linked pair, sorted, with the weights of both directions summed."""
     loop = pl.col("origin") == pl.col("destination")
-    if loops := linked(routes.filter(loop)).to_list():
+    if loops := airports_of(routes.filter(loop)).to_list():
         notes.append(f"A loop back to the same place is no route, and was left out: {some(loops)}.")
     pairs = routes.filter(~loop).with_columns(
         origin=pl.min_horizontal(*ENDS), destination=pl.max_horizontal(*ENDS)
@@ -147,7 +149,7 @@ def flown_at_least(routes: pl.DataFrame, min_flights: float, notes: list[str]) -
         )
     kept = routes.filter(pl.col("flights") >= max(min_flights, 0))
     if kept.height < routes.height:
-        dropped = sorted(set(linked(routes)) - set(linked(kept)))
+        dropped = sorted(set(airports_of(routes)) - set(airports_of(kept)))
         count = routes.height - kept.height
         note = f"Routes left out for having under {min_flights:,} flights: {count:,}."
         if dropped:

@@ -106,7 +106,7 @@ def test_a_mistyped_keyword_is_not_ignored():
 
 def test_a_network_past_the_limit_is_refused():
     with pytest.raises(InputError, match="50,001 airports"):
-        airport_tiers(nx.star_graph(build.MOST_AIRPORTS))
+        airport_tiers(nx.star_graph(build.MAX_AIRPORTS))
 
 
 def test_only_the_notes_that_bear_on_the_network_are_kept(shared):

@@ -1,4 +1,4 @@
-"""A card for each tier, and every airport in order of what decided its tier."""
+"""A card for each tier, and a rank-size chart of all airports."""
 
 from typing import Any
 
@@ -13,45 +13,47 @@ from aerostrata.report.html.specs import group_colour, group_label, layer, mark,
 from aerostrata.report.html.theme import MUTED
 from aerostrata.report.maps.network_map import AIRPORT
 from aerostrata.report.pages.network_parts.sample import sampled
-from aerostrata.report.pages.network_parts.wording import named, share
+from aerostrata.report.pages.network_parts.wording import airport_list, percent
 from aerostrata.report.pages.tiers.airports import tier_names
 
 
 def tiers_section(result: Tiers, airports: pl.DataFrame) -> Section:
     cards = [_card(result, tier, airports) for tier in result.tiers.to_dicts()]
     columns = 2 if len(cards) in (2, 4) else 3
-    return Section("The tiers", [Grid(cards, columns=columns), _ladder(result, airports)])
+    return Section("The tiers", [Grid(cards, columns=columns), _ranking_chart(result, airports)])
 
 
 def _card(result: Tiers, tier: dict[str, Any], airports: pl.DataFrame) -> Card:
     facts = {"Airports": f"{tier['airports']:,}"}
     if result.weight in WEIGHTS:
-        facts[f"Share of {result.weight}"] = share(tier["share"])
+        facts[f"Share of {result.weight}"] = percent(tier["share"])
         if tier["tier"] < result.k:
             facts["Starts at"] = f"{amount(tier['floor'])} {result.weight}"
     if tier.get("medoid"):
         facts["Centre"] = tier["medoid"]
-    facts["Routes an airport"] = f"{tier['degree']:,.1f}"
+    facts["Routes per airport"] = f"{tier['degree']:,.1f}"
     facts["Mean betweenness"] = amount(tier["betweenness"])
     return Card(
         group_label(tier["tier"], tier["name"]),
-        text=named(airports.filter(tier=tier["tier"]), most=3) + ".",
+        text=airport_list(airports.filter(tier=tier["tier"]), most=3) + ".",
         group=tier["tier"],
         facts=facts,
     )
 
 
-def _ladder(result: Tiers, airports: pl.DataFrame) -> Chart:
+def _ranking_chart(result: Tiers, airports: pl.DataFrame) -> Chart:
     if result.paper:
         field, measure = "betweenness", "betweenness"
         caption = "Betweenness spans the widest range of the five indicators."
     else:
         field, measure = "size", result.weight if result.weight in WEIGHTS else "estimated size"
-        caption = "A tier starts at each dashed line. Both scales are stretched at the low end."
+        caption = (
+            "A tier starts at each dashed line. The axes are of log rank and square-root size."
+        )
     ranked = airports.sort(field, descending=True, maintain_order=True).with_row_index("rank", 1)
     rows, note = sampled(ranked.select("airport", "title", "tier", "rank", value=field))
     ranks = [r for power in range(6) for r in (10**power, 3 * 10**power) if r <= airports.height]
-    # Evenly spaced ticks would leave the stretched low end bare.
+    # Ticks evenly spaced in value would leave the low end of a square-root axis without any.
     ticks = [float(f"{rows['value'][0] * (step / 5) ** 2:.1g}") for step in range(6)]
     y = number(
         "value",

@@ -7,7 +7,7 @@ from aerostrata.network.graph.structure import components
 from aerostrata.network.source.network import Network
 
 
-def stranded(network: Network, closed: Mask, after: Graph) -> tuple[Mask, Mask]:
+def cut_off_airports(network: Network, closed: Mask, after: Graph) -> tuple[Mask, Mask]:
     """Two masks of open airports: those that are cut off, and those that only may be.
 
     An airport is cut off if it is no longer in the largest remaining part of its component, or has

@@ -23,7 +23,7 @@ BLOCK_SOURCES = 4096
 
 
 @dataclass(frozen=True, eq=False)
-class Journeys:
+class PathLengths:
     """A histogram: `counts[d]` (source, node) pairs are d legs apart. `counts[0]` is 0."""
 
     counts: Ints
@@ -34,11 +34,11 @@ class Journeys:
         return float(np.sum(self.counts[1:] / np.arange(1, len(self.counts))))
 
     @property
-    def mean_legs(self) -> float:
+    def mean(self) -> float:
         return float(np.average(np.arange(len(self.counts)), weights=self.counts))
 
 
-def journeys(graph: Graph, sources: Nodes | None = None) -> Journeys:
+def path_lengths(graph: Graph, sources: Nodes | None = None) -> PathLengths:
     """The histogram of shortest-path lengths from `sources`, which by default are all nodes."""
     if sources is None:
         sources = graph.nodes
@@ -46,10 +46,10 @@ def journeys(graph: Graph, sources: Nodes | None = None) -> Journeys:
     sources = sources[graph.degrees[sources] > 0]
     for first in range(0, len(sources), BLOCK_SOURCES):
         _search(graph, sources[first : first + BLOCK_SOURCES], counts, np.zeros((0, 0), np.uint16))
-    return Journeys(counts)
+    return PathLengths(counts)
 
 
-def legs_from(graph: Graph, sources: Nodes) -> Legs:
+def distances_from(graph: Graph, sources: Nodes) -> Legs:
     """Shortest-path lengths, shape (nodes, sources). They are 0 where there is no path."""
     legs = np.zeros((graph.n, len(sources)), np.uint16)
     _search(graph, sources, np.zeros(graph.n + 1, np.int64), legs)
