@@ -38,12 +38,6 @@ class Settings:
     def checked(
         cls, *, paper: bool, k: KOption, windows: WindowsOption, cuts: CutsOption, seed: int
     ) -> Self:
-        if not isinstance(seed, Integral) or seed < 0:
-            raise InputError(
-                f"The seed {seed!r} is not understood.",
-                "Give a whole number from 0.",
-                setting="seed",
-            )
         return cls(paper, _ks(k), parse_windows(windows), _cuts(cuts), int(seed))
 
     def options(self) -> dict[str, Any]:

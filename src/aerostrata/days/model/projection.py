@@ -15,7 +15,7 @@ from aerostrata.days.model.type_calendar import TypeCalendar
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Projection:
+class ProjectedDates:
     """Each date's expected type and counts.
 
     Attributes:

@@ -26,7 +26,7 @@ from aerostrata.core.words import counted, date_span, listed, some
 from aerostrata.days.counts import QUARTER_HOUR
 from aerostrata.days.inputs import ModelSource, as_model, holds_flights
 from aerostrata.days.model.model import AirportModel, Model
-from aerostrata.days.model.projection import Projection, unseen_holidays
+from aerostrata.days.model.projection import ProjectedDates, unseen_holidays
 from aerostrata.days.model.type_calendar import TypeCalendar
 from aerostrata.days.similar import similar_days
 from aerostrata.days.tables.explain import merge_notes
@@ -84,7 +84,7 @@ def calendar(
                 "Find the day types again with this release, and give the new model.json.",
             )
         _check_step(code, minutes, fine=templates.quarters is not None)
-        projection = Projection.of(one, type_calendar, templates, dates)
+        projection = ProjectedDates.of(one, type_calendar, templates, dates)
         own = (
             tables.days_table(projection, 1 + growth_share),
             tables.expected_table(projection, 1 + growth_share),

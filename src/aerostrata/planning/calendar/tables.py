@@ -10,14 +10,14 @@ from aerostrata.core.arrays import Dates, Floats
 from aerostrata.core.words import WEEKDAYS
 from aerostrata.days.counts import BOTH, DAY_MINUTES, QUARTER_HOUR
 from aerostrata.days.dates import weekdays_of
-from aerostrata.days.model.projection import Projection
+from aerostrata.days.model.projection import ProjectedDates
 from aerostrata.days.model.templates import PERCENTILES, QUARTER_PERCENTILES, Templates, series_of
 
 COUNTS = (*BOTH, "movements")
 LEVELS = {"median": "Median", "p85": "85th percentile"}
 
 
-def days_table(projection: Projection, factor: float) -> pl.DataFrame:
+def days_table(projection: ProjectedDates, factor: float) -> pl.DataFrame:
     weekdays = pl.Series(WEEKDAYS).gather(weekdays_of(projection.dates))
     holiday = pl.Series(projection.holiday.tolist(), dtype=pl.String)
     return pl.DataFrame(
@@ -33,7 +33,7 @@ def days_table(projection: Projection, factor: float) -> pl.DataFrame:
     )
 
 
-def expected_table(projection: Projection, factor: float) -> pl.DataFrame:
+def expected_table(projection: ProjectedDates, factor: float) -> pl.DataFrame:
     """The mean counts and their bands. A direction that the model lacks is 0."""
     figures = {"": projection.mean, "_low": projection.low, "_high": projection.high}
     named = {
@@ -46,7 +46,7 @@ def expected_table(projection: Projection, factor: float) -> pl.DataFrame:
 
 
 def templates_table(
-    projection: Projection, templates: Templates, minutes: int, factor: float
+    projection: ProjectedDates, templates: Templates, minutes: int, factor: float
 ) -> pl.DataFrame:
     model = projection.model
     values, percentiles = templates.hours, list(PERCENTILES)
