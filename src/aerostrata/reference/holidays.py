@@ -13,16 +13,16 @@ from aerostrata.core.arrays import Dates, Flags, Ints
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 
-# A holiday moves travel for about this many days on either side.
+# A holiday affects travel for about this many days on either side.
 REACH_DAYS = 3
 
 _LONGEST_BREAK = 10
 _MONDAY, _FRIDAY, _SATURDAY = 0, 4, 5
-_REMARK = re.compile(r" \((observed|estimated|observed, estimated)\)")
+_NAME_SUFFIX = re.compile(r" \((observed|estimated|observed, estimated)\)")
 _BRIDGE = "Day off"
 
 
-class _Occasion(NamedTuple):
+class _DayFeatures(NamedTuple):
     holiday: str
     offset: int
     day_off: bool
@@ -33,7 +33,7 @@ class _Occasion(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Holidays:
-    """What the calendar says of some days. `holiday` and `offset` recur from year to year.
+    """The holiday features of some days. `holiday` and `offset` recur from year to year.
 
     >>> days = np.array(["2021-02-07", "2021-02-11"], "datetime64[D]")
     >>> china = Holidays.of("CN", days)
@@ -45,7 +45,7 @@ class Holidays:
         holiday: The holiday that the day belongs to or is near; empty on other days.
         offset: Days from that holiday's first day.
         day_off: Whether the day is itself a public holiday.
-        close: Whether it is one, or is next to one.
+        close: Whether it is a public holiday, or the day before or after one.
         names: Such as "Christmas Day" or "the day before Christmas Day"; empty on other days.
         weekday: 0 is Monday. A Saturday that is worked counts as Friday, and a Sunday as Monday.
     """
@@ -60,12 +60,12 @@ class Holidays:
 
     @classmethod
     def of(cls, region: str | None, days: Ints | Dates) -> Self:
-        """The distinct `days`, rising, in a country (`DE`), a part of one (`DE-HE`) or nowhere."""
+        """For the distinct `days`, sorted, in a country (`DE`), a subdivision (`DE-HE`) or None."""
         numbers = np.unique(days).astype(np.int64)
         named, worked = _calendar(region, numbers) if region else ({}, set())
         starts = _holiday_starts(named)
-        occasions = [_occasion(day, named, starts, worked) for day in numbers.tolist()]
-        return cls(numbers, *map(np.array, zip(*occasions, strict=True)))
+        features = [_day_features(day, named, starts, worked) for day in numbers.tolist()]
+        return cls(numbers, *map(np.array, zip(*features, strict=True)))
 
     def at(self, days: Ints | Dates) -> Self:
         """Some of the days, in the order given."""
@@ -94,13 +94,13 @@ def _calendar(region: str, days: Ints) -> tuple[dict[int, str], set[int]]:
     numbers = np.unique(around.astype("datetime64[Y]")).astype(int) + 1970
     years = [year for year in numbers.tolist() if 1 <= year <= 9999]
 
-    def kept_in(part: str | None) -> holidays.HolidayBase:
+    def holidays_of(part: str | None) -> holidays.HolidayBase:
         # Some countries warn of years that their lunar tables lack, and give the other holidays.
         with warnings.catch_warnings(action="ignore"):
             return holidays.country_holidays(country, part, years, language="en_US")
 
     try:
-        whole = kept_in(part or None)
+        official = holidays_of(part or None)
     except NotImplementedError:
         raise InputError(
             f"No public holidays are known for {region!r}.",
@@ -108,12 +108,14 @@ def _calendar(region: str, days: Ints) -> tuple[dict[int, str], set[int]]:
             "such as DE or DE-HE.",
             setting="holidays",
         ) from None
-    # Easter is no national holiday in Switzerland, but nearly every canton keeps it.
-    parts = [] if part else [kept_in(code) for code in whole.subdivisions]
+    # Add the holidays of most subdivisions: Switzerland's Easter is cantonal, not national.
+    parts = [] if part else [holidays_of(code) for code in official.subdivisions]
     votes = Counter(day for one in parts for day in one)
-    usual = {day: name for one in parts for day, name in one.items() if 2 * votes[day] > len(parts)}
-    named = {_number(day): name for day, name in (usual | dict(whole)).items()}
-    return named, set(map(_number, whole.weekend_workdays))
+    majority = {
+        day: name for one in parts for day, name in one.items() if 2 * votes[day] > len(parts)
+    }
+    named = {_number(day): name for day, name in (majority | dict(official)).items()}
+    return named, set(map(_number, official.weekend_workdays))
 
 
 def _number(day: object) -> int:
@@ -121,8 +123,8 @@ def _number(day: object) -> int:
 
 
 def _holiday_starts(named: dict[int, str]) -> dict[int, tuple[str, int]]:
-    """Each day off's holiday, and that holiday's first day."""
-    titles = {day: _REMARK.sub("", name).split("; ") for day, name in named.items()}
+    """For each day off, the holiday that it belongs to and that holiday's first day."""
+    titles = {day: _NAME_SUFFIX.sub("", name).split("; ") for day, name in named.items()}
     starts = {}
     for day, own in titles.items():
         span = range(day - _LONGEST_BREAK, day + _LONGEST_BREAK + 1)
@@ -132,21 +134,21 @@ def _holiday_starts(named: dict[int, str]) -> dict[int, tuple[str, int]]:
         choices = [title for title in own if title in lengths] or list(lengths) or own
         title = max(choices, key=lambda title: lengths[title])
         proper = [d for t, d in near if t == title]
-        unmoved = [d for d in proper if "observed" not in named[d]]
-        starts[day] = title, min(unmoved or proper or [day])
+        on_own_date = [d for d in proper if "observed" not in named[d]]
+        starts[day] = title, min(on_own_date or proper or [day])
     return starts
 
 
-def _occasion(
+def _day_features(
     day: int, named: dict[int, str], starts: dict[int, tuple[str, int]], worked: set[int]
-) -> _Occasion:
+) -> _DayFeatures:
     weekday = (day + 3) % 7
     if day in worked:
         weekday = _FRIDAY if weekday == _SATURDAY else _MONDAY
     gaps = (gap * side for gap in range(REACH_DAYS + 1) for side in (1, -1))
     gap = next((gap for gap in gaps if day + gap in named), None)
     if gap is None:
-        return _Occasion("", 0, False, False, "a make-up working day" * (day in worked), weekday)
+        return _DayFeatures("", 0, False, False, "a make-up working day" * (day in worked), weekday)
     holiday, first = starts[day + gap]
     if gap == 0:
         name = holiday if named[day].startswith(_BRIDGE) else named[day]
@@ -154,4 +156,4 @@ def _occasion(
         distance = "the day" if abs(gap) == 1 else f"{abs(gap)} days"
         name = f"{distance} {'before' if gap > 0 else 'after'} {holiday}"
         name += ", a make-up working day" * (day in worked)
-    return _Occasion(holiday, day - first, gap == 0, abs(gap) <= 1, name, weekday)
+    return _DayFeatures(holiday, day - first, gap == 0, abs(gap) <= 1, name, weekday)

@@ -15,12 +15,13 @@ from aerostrata.ingest.values.tally import tally
 from aerostrata.reference.airlines import ALL_YEARS
 from aerostrata.traffic.store.store import TrafficStore
 
+# Stands for no limit: it is over 11,000 years.
 _OPEN = 1 << 22
 
 
 @dataclass(frozen=True)
 class DateRange:
-    """The first and last day kept, since 1970."""
+    """The first and last day kept, in days since 1970."""
 
     first: int = -_OPEN
     last: int = _OPEN
@@ -53,7 +54,7 @@ class DateRange:
 def narrowed(
     store: TrafficStore, window: DateRange, start: date | str | None, end: date | str | None
 ) -> DateRange:
-    """The window within these dates, which must leave some of the data."""
+    """The part of the window between these dates. A range with no data in it is refused."""
     if start is None and end is None:
         return window
     asked = DateRange.of(start, end)
@@ -89,6 +90,7 @@ def refuse_undated(store: TrafficStore) -> None:
 
 
 def dates_flown(store: TrafficStore, window: DateRange) -> pl.Series:
+    """The whole days of the flights and route lists within the window. Empty if any is undated."""
     store = store.unfiltered or store
     if store.lists is not None and store.lists["first_day"].has_nulls():
         return pl.Series("date", dtype=pl.Date)

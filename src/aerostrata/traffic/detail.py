@@ -1,4 +1,4 @@
-"""What the data holds of an airport."""
+"""The resolution, directions and kinds of time that the data has for an airport."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -6,16 +6,16 @@ from typing import Any, Literal
 Basis = Literal["actual", "scheduled"]
 Point = Literal["runway", "gate"]
 
-# Over any stretch of days an airport has as many arrivals as departures. Under this ratio, the
-# few of one kind are strays in a file of the other.
-_STRAY_RATIO = 0.05
+# An airport has about as many arrivals as departures. If one count is under this share of the
+# other, the file covers only the other direction.
+_MIN_RATIO = 0.05
 
 
 @dataclass(frozen=True)
 class Detail:
-    """`minutes` is the finest bin: 1 for flights, 1440 for daily totals.
+    """`minutes` is the resolution: 1 for flights, 1440 for daily totals.
 
-    `arrivals` and `departures` say which directions are known; neither is for bare totals.
+    `arrivals` and `departures` say which directions are known; neither is for plain totals.
     `actual` and `scheduled` say which kinds of time there are. An airport `seen_in_part` is only
     the far end of other airports' flights. `arrivals_at` and `departures_at` say where most
     movements are timed, or are None if the source does not tell; `times` says it in words.
@@ -32,6 +32,6 @@ class Detail:
     departures_at: Point | None = None
 
 
-def holds(these: Any, opposite: Any) -> Any:
+def has_direction(count: Any, opposite: Any) -> Any:
     """Whether a direction is known, from its count and that of the opposite one."""
-    return these > _STRAY_RATIO * opposite
+    return count > _MIN_RATIO * opposite

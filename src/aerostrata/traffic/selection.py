@@ -1,4 +1,4 @@
-"""Keeping some airlines, services or rows. It follows cleaning, and leaves coverage as it was."""
+"""Filters by airline, service or column. They apply after cleaning, and keep the coverage."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -67,7 +67,7 @@ def carrier_codes(text: str, known: Sequence[str], period: range) -> dict[str, r
     code = "".join(text.upper().split())
     listed = {other: years for other, years in other_codes(code).items() if other in known}
     others = {other: years for other, years in listed.items() if _overlap(years, period)}
-    # Of airlines that share an IATA code, the first need not be the one that is meant.
+    # An IATA code that several of the data's airlines share is never resolved by guessing.
     if code in known:
         return {code: ALL_YEARS} | (others if len(others) == 1 else {})
     if len(others) == 1:
@@ -119,25 +119,28 @@ def every_service(service: Names) -> bool:
     return {text.lower() for text in as_list(service)} == set(Service)
 
 
-def refuse_if_blind(
+def require_filter_columns(
     chosen: Selection, partitions: Partitions, gathered: Iterable[Batch], names: Sequence[str]
 ) -> None:
-    """A file that does not tell would lose all its flights, and its days would pass for quiet."""
+    """Refuse to filter by a column that some file lacks.
+
+    That file would lose all its flights, and its days would be taken for days with no traffic.
+    """
     asked = {
         "carrier": chosen.carriers is not None,
         "service": chosen.services is not None and Service.PASSENGER not in chosen.services,
     }
     for column in filter(asked.get, asked):
-        tells = partial(_tells, column)
-        found = {*partitions.each(tells), *map(tells, gathered)}
-        if blind := sorted(n for n, told in found if not told and (n, True) not in found):
+        has_values = partial(_has_values, column)
+        found = {*partitions.each(has_values), *map(has_values, gathered)}
+        if lacking := sorted(n for n, has in found if not has and (n, True) not in found):
             raise InputError(
                 f"it does not tell each flight's {column}.",
                 f"Leave it out, or name its column with {setting('columns', f'{column}=HEADER')}.",
-                file=some([names[n] for n in blind], 3),
+                file=some([names[n] for n in lacking], 3),
                 setting="columns",
             )
 
 
-def _tells(column: str, batch: Batch) -> tuple[int, bool]:
+def _has_values(column: str, batch: Batch) -> tuple[int, bool]:
     return batch.key[0], column in batch.rows and batch.rows[column].count() > 0

@@ -30,10 +30,10 @@ from aerostrata.traffic.selection import (
     Selection,
     carrier_codes,
     every_service,
-    refuse_if_blind,
+    require_filter_columns,
     selection,
 )
-from aerostrata.traffic.store.flights import counted
+from aerostrata.traffic.store.flights import movement_times
 from aerostrata.traffic.store.store import Airports, TrafficStore
 from aerostrata.traffic.tables.counts import Counts, count
 from aerostrata.traffic.tables.export import FlightExport, flight_export
@@ -84,7 +84,7 @@ class Traffic:
 
     @property
     def days(self) -> int | None:
-        """How many whole days there are, gaps and spill aside. None for an undated list."""
+        """The number of days that are covered whole. None for an undated list."""
         return len(self.dates) or None
 
     @property
@@ -120,8 +120,8 @@ class Traffic:
         if store.details and store.lists is not None:
             codes += listed_airports(store.lists)["airport"].to_list()
         (key,) = store.gazetteer.keys([text.strip()])
-        for code, its in zip(codes, store.gazetteer.keys(codes), strict=True):
-            if its == key:
+        for code, its_key in zip(codes, store.gazetteer.keys(codes), strict=True):
+            if its_key == key:
                 return code
         names = some([source.name for source in self.audit.sources], 3)
         columns = self.audit.sources[0].columns
@@ -164,7 +164,7 @@ class Traffic:
             )
         chosen = self._selection(carrier, service)
         batches = (self._dropped.partitions, self._dropped.gathered)
-        refuse_if_blind(chosen, *batches, [source.name for source in self.audit.sources])
+        require_filter_columns(chosen, *batches, [source.name for source in self.audit.sources])
         store = self._store.selected(chosen)
         dropped = replace(
             self._dropped,
@@ -220,7 +220,7 @@ class Traffic:
         return sorted({*timed.filter("seen_in_part")["airport"], *untimed} & set(airports))
 
     def detail(self, airport: str) -> Detail:
-        """The finest bin, the directions and the kinds of time that the data has of an airport."""
+        """The resolution, directions and kinds of time that the data has for an airport."""
         (code,) = self._timed([airport]) or ()
         return replace(self._store.details[code], minutes=self._resolution(code))
 
@@ -343,7 +343,7 @@ class Traffic:
         names = chosen_columns(columns)
         partitions = self._flights(names)
         codes = self._timed(airports, basis)
-        times, rows = counted(basis or self._store.basis, cancelled=basis == "scheduled")
+        times, rows = movement_times(basis or self._store.basis, cancelled=basis == "scheduled")
         table = movement_table(partitions, codes, times, rows, names)
         return self._window.kept(table, pl.col("time").dt.date().to_physical())
 
@@ -441,7 +441,7 @@ class Traffic:
         return store.partitions
 
     def _timed(self, airports: Codes, basis: Basis | None = None) -> Airports:
-        """The data's codes for airports whose times are wanted, sorted."""
+        """The data's codes for these airports, sorted. Refused if the data lacks their times."""
         details = self._store.details
         named = [airports] if isinstance(airports, str) else airports
         codes = None if named is None else tuple(sorted(set(map(self.code, named))))

@@ -1,6 +1,7 @@
 """Aircraft types by IATA code, ICAO code or plain name, and the seats that each typically sells.
 
-The seats in `types.csv` are round figures for a common airline layout, not any one airline's.
+The seats in `types.csv` are not any one airline's. Those of the common wide-bodies are near their
+means in BTS's T-100, and the rest are round figures for a common layout.
 """
 
 import csv
@@ -31,7 +32,7 @@ class AircraftType(NamedTuple):
 def aircraft_type(text: str) -> AircraftType | None:
     """The type that a code or a name stands for, or None.
 
-    A code must match in full. A name may go on past what is known of it.
+    A code must match in full. A name is matched by its longest known prefix.
 
     >>> aircraft_type("73H") == aircraft_type("B738") == aircraft_type("Boeing 737-86N(WL)")
     True
@@ -63,7 +64,7 @@ def _model(text: str) -> str:
 
 @cache
 def _index() -> tuple[dict[str, AircraftType], dict[str, AircraftType]]:
-    """Types by each of their spellings in full, and by how a longer name would begin."""
+    """Two indexes of the types: by exact spelling, and by the prefix of a longer name."""
     codes: dict[str, AircraftType] = {}
     stems: dict[str, AircraftType] = {}
     table = (files(__name__) / "types.csv").read_text(encoding="utf-8")

@@ -7,7 +7,7 @@ import polars as pl
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.words import counted
-from aerostrata.reference.airports.releases import Airport, filled
+from aerostrata.reference.airports.releases import Airport, rows_without_blanks
 
 _HEADERS = {
     "code": ("code", "airport", "airportcode"),
@@ -29,7 +29,7 @@ _PROBLEMS_SHOWN = 10
 
 def users_amendments(table: pl.DataFrame) -> list[Airport]:
     """Check the user's airport table, and report all its problems at once."""
-    rows = filled(_under_our_names(table))
+    rows = rows_without_blanks(_standard_columns(table))
     zones = {zone.lower(): zone for zone in available_timezones()}
     problems = [problem for row in rows for problem in _problems(row, zones)]
     if problems:
@@ -41,7 +41,7 @@ def users_amendments(table: pl.DataFrame) -> list[Airport]:
     return rows
 
 
-def _under_our_names(table: pl.DataFrame) -> pl.DataFrame:
+def _standard_columns(table: pl.DataFrame) -> pl.DataFrame:
     headers = {"".join(filter(str.isalnum, name.lower())): name for name in table.columns}
     columns = {
         field: pl.col(found[0]).cast(pl.String).str.strip_chars().replace(["", "\\N"], None)
@@ -65,7 +65,7 @@ def _under_our_names(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _problems(row: Airport, zones: dict[str, str]) -> Iterator[str]:
-    """Give the row's zone its proper spelling and its degrees their type. Yields what is wrong."""
+    """Normalise the row's zone and coordinates in place, and yield each problem found."""
     if zone := row.get("zone"):
         row["zone"] = zones.get(zone.lower())
         if row["zone"] is None:

@@ -20,7 +20,7 @@ _NATIONAL_CODES = {"US": {"CAT": "MYCB", "CSL": "MMSL", "MQJ": "KMQJ", "TZN": "M
 
 
 class Places:
-    """airportsdata's table, with our corrections and then the user's laid over it.
+    """airportsdata's table, with our corrections and then the user's applied to it.
 
     `extra` has a `code`, `iata` or `icao` column, and any of `name`, `city`, `country`, `lat`,
     `lon`, `zone`, `metro` and `same_as` (another code of the same airport). A blank cell keeps
@@ -35,21 +35,21 @@ class Places:
         self.names: dict[str, str] = {}
 
     def with_names(self, names: Iterable[str]) -> "Places":
-        """These places, for which such short names as Goa are no codes, unless `extra` has them."""
+        """A copy in which these short names, such as Goa, are not codes unless `extra` says so."""
         places = Places()
         places._extra = self._extra
         places.names = self.names | {name.upper(): name for name in names}
         return places
 
     def amended(self, extra: pl.DataFrame) -> "Places":
-        """These places with a further table laid over them."""
+        """A copy with a further table of corrections applied."""
         places = Places(extra)
         places._extra = [*self._extra, *places._extra]
         places.names = self.names
         return places
 
     def as_coded_in(self, country: str | None) -> "Places":
-        """These places by the codes of a country's statistics, where the user has given none."""
+        """A copy that knows the codes of a country's statistics. The user's own codes prevail."""
         given = {row["code"] for row in self._extra}
         national = _NATIONAL_CODES.get(country or "", {})
         places = Places()

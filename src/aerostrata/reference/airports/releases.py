@@ -1,7 +1,7 @@
-"""airportsdata's table, with our additions and corrections laid over whichever release it is.
+"""airportsdata's table, with our additions and corrections applied to the installed release.
 
-Codes are dropped and given anew from one release to the next. So each of our rows has all of its
-airport's codes and its country, and never applies to an airport of another country.
+Codes are withdrawn and reassigned between releases. So each of our rows lists all its airport's
+codes and its country, and never applies to an airport in another country.
 """
 
 from collections.abc import Collection, Iterator
@@ -22,7 +22,7 @@ def airports(wanted: Collection[str]) -> dict[str, Airport]:
     for row in additions():
         _add(known, row)
     for row in corrections():
-        for airport in _same(known, row):
+        for airport in _matching(known, row):
             airport.update({field: row[field] for field in row.keys() - {"iata", "icao"}})
     return known
 
@@ -32,14 +32,14 @@ def codes(row: Airport) -> list[str]:
     return [*own, *row.get("other_codes", "").split()]
 
 
-def _same(known: dict[str, Airport], row: Airport) -> Iterator[Airport]:
-    """The airports that the row is about."""
+def _matching(known: dict[str, Airport], row: Airport) -> Iterator[Airport]:
+    """The known airports that have one of the row's codes and its country."""
     return (known[c] for c in codes(row) if c in known and known[c]["country"] == row["country"])
 
 
 def _add(known: dict[str, Airport], row: Airport) -> None:
-    """The release's facts stand where it has the airport, under any of its codes."""
-    airport = next(_same(known, row), None) or {**row, "key": codes(row)[0]}
+    """Add an airport. If the release has it under any of its codes, add only the other codes."""
+    airport = next(_matching(known, row), None) or {**row, "key": codes(row)[0]}
     airport["iata"] = row.get("iata", airport.get("iata"))
     for code in codes(row):
         if known.setdefault(code, airport)["country"] != row["country"]:
@@ -50,21 +50,23 @@ def _add(known: dict[str, Airport], row: Airport) -> None:
 
 def additions() -> list[Airport]:
     """Airports and codes that some release lacks."""
-    return _ours("additions.csv")
+    return _bundled_rows("additions.csv")
 
 
 def corrections() -> list[Airport]:
     """Zones, places and cities that some release has wrong."""
-    return _ours("corrections.csv")
+    return _bundled_rows("corrections.csv")
 
 
 @cache
-def _ours(name: str) -> list[Airport]:
+def _bundled_rows(name: str) -> list[Airport]:
     text = (files("aerostrata.reference.airports") / name).read_bytes()
-    return filled(pl.read_csv(text, infer_schema=False).cast({"lat": float, "lon": float}))
+    return rows_without_blanks(
+        pl.read_csv(text, infer_schema=False).cast({"lat": float, "lon": float})
+    )
 
 
-def filled(table: pl.DataFrame) -> list[Airport]:
+def rows_without_blanks(table: pl.DataFrame) -> list[Airport]:
     """Each row without its blank cells."""
     return [{k: v for k, v in row.items() if v is not None} for row in table.iter_rows(named=True)]
 

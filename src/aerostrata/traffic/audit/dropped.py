@@ -1,4 +1,4 @@
-"""The rows that were left out, each with its place and its text."""
+"""The rows that were left out, each with its file, line and text."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _SCHEMA = {"file": pl.String, "line": pl.Int64, "reason": pl.String, "row": pl.S
 
 @dataclass(frozen=True)
 class DroppedRows:
-    """`gathered` are the batches outside the partitions. `starts` has each one's first line."""
+    """`gathered` are the batches of counts and routes. `starts` has every batch's first line."""
 
     tasks: Sequence[Task]
     partitions: Partitions

@@ -15,7 +15,7 @@ from aerostrata.ingest.values.stamps import DAY
 from aerostrata.traffic.store.store import TrafficStore
 
 _TROUGH_HOURS = 5
-_AIRPORTS_LOOKED_AT = 10
+_AIRPORTS_CHECKED = 10
 _BACKWARDS_SHARE = 0.02
 _AS_WRITTEN = (
     "Movements are counted at the times as written; the headers do not say whether these are "
@@ -33,14 +33,14 @@ def notes(
         *_duplicates(audit, planned),
         *_directions(store),
         *_places(store, facts),
-        *_shifts(store, planned),
+        *_time_zone_warnings(store, planned),
     ]
 
 
 def _times(
     store: TrafficStore, audit: Audit, planned: Sequence[Planned], facts: Sequence[Facts]
 ) -> Iterator[str]:
-    told, schedules = set(), []
+    texts, schedules = set(), []
     for source, found, known in zip(audit.sources, planned, facts, strict=True):
         layout = found.plan.layout
         if layout.kind == "routes" or (
@@ -48,14 +48,14 @@ def _times(
         ):
             continue
         if not found.plan.timed:
-            told.add("There are dates but no times, so only daily totals are known.")
+            texts.add("There are dates but no times, so only daily totals are known.")
         elif known.is_schedule:
             schedules.append(source.name)
         elif layout.times == "as written" and not any(map(known.at_runway, ACTUAL)):
-            told.add(_AS_WRITTEN)
+            texts.add(_AS_WRITTEN)
         else:
-            told.add(f"Times counted: {source.times}.")
-    yield from (Note.of("movement times", text) for text in sorted(told))
+            texts.add(f"Times counted: {source.times}.")
+    yield from (Note.of("movement times", text) for text in sorted(texts))
     if schedules and store.basis == "actual":
         yield f"Only planned times are in {some(schedules)}, so they give no actual movements."
     elif schedules:
@@ -124,7 +124,7 @@ def _directions(store: TrafficStore) -> Iterator[str]:
     kinds = {(False, True): "departures", (True, False): "arrivals", (False, False): "totals"}
     for sides, kind in kinds.items():
         codes = [code for code, detail in full if (detail.arrivals, detail.departures) == sides]
-        # In any network, a rare airport has a flight one way only.
+        # Any network has a few tiny airports with flights one way only, which need no note.
         if codes and (codes[0] == full[0][0] or len(codes) * 2 > len(full)):
             yield Note.of("directions", f"Only {kind} are known at {{airports}}.", codes)
 
@@ -145,9 +145,9 @@ def _places(store: TrafficStore, facts: Sequence[Facts]) -> Iterator[str]:
         )
 
 
-def _shifts(store: TrafficStore, planned: Sequence[Planned]) -> Iterator[str]:
-    """Look at the busiest airport of each file whose clock no publisher has fixed."""
-    doubtful = [
+def _time_zone_warnings(store: TrafficStore, planned: Sequence[Planned]) -> Iterator[str]:
+    """Check for a wrong time zone at each file's busiest airport, unless a publisher fixes it."""
+    unverified = [
         n
         for n, source in enumerate(planned)
         if not source.plan.layout.marks or source.plan.zone != source.plan.layout.zone
@@ -158,17 +158,17 @@ def _shifts(store: TrafficStore, planned: Sequence[Planned]) -> Iterator[str]:
         tables.append(store.flights.totals.select("source", "airport", movements=counts))
     if store.counts:
         tables.append(store.counts.rows.group_by("source", "airport").agg(pl.sum("movements")))
-    if not tables or not doubtful:
+    if not tables or not unverified:
         return
-    files = pl.concat(tables).filter(pl.col("source").is_in(doubtful))
+    files = pl.concat(tables).filter(pl.col("source").is_in(unverified))
     busiest = files.sort("movements", "airport").unique("source", keep="last")["airport"]
-    for airport in sorted(set(busiest))[:_AIRPORTS_LOOKED_AT]:
+    for airport in sorted(set(busiest))[:_AIRPORTS_CHECKED]:
         if store.details[airport].minutes <= 60:
-            yield from _shift(store, airport)
+            yield from _daytime_trough(store, airport)
 
 
-def _shift(store: TrafficStore, airport: str) -> Iterator[str]:
-    """Airports are quietest at night. One that is not suggests a file on another clock."""
+def _daytime_trough(store: TrafficStore, airport: str) -> Iterator[str]:
+    """Airports are quietest at night, so a trough in the daytime suggests a wrong time zone."""
     bins = store.bins((airport,), 60, None)
     hours = np.bincount(bins["time"].to_numpy() % DAY // 60, bins["movements"].to_numpy(), 24)
     windows = sum(np.roll(hours, -n) for n in range(_TROUGH_HOURS))

@@ -56,7 +56,7 @@ def first_lines(planned: Sequence[Planned], spans: Mapping[Key, int]) -> dict[Ke
 def audit(
     sources: Sequence[Source], accounts: Iterable[Account], starts: Mapping[Key, int]
 ) -> Audit:
-    """The accounts added up, and the sources with their rows counted."""
+    """The audit of all the batches, with each source's rows and used rows filled in."""
     counts: list[Counter[str]] = [Counter() for _ in sources]
     examples: dict[str, list[str]] = {}
     for part in sorted(accounts, key=lambda part: part.key):

@@ -1,4 +1,4 @@
-"""Blank hours in a table of counts: quiet where traffic is rare, and otherwise unknown."""
+"""Blank hours in a table of counts, which are zeros where traffic is rare and otherwise missing."""
 
 import polars as pl
 
@@ -6,32 +6,34 @@ from aerostrata.ingest.records.counts import AMOUNTS
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.traffic.coverage.extent import LOST_SHARE, SIGNIFICANT_FLIGHTS
 
-_FEWEST_WEEKS = 3
-_SELDOM = 0.2
+_MIN_WEEKS = 3
+# Hours are reliably busy if they are empty on at most this share of days.
+_MAX_EMPTY_SHARE = 0.2
 
 
 def unknown_days(rows: pl.DataFrame, blanks: pl.DataFrame) -> pl.DataFrame:
-    """Airport and time of the days on which hours that are usually busy are blank or yet to come.
+    """Airport and time of each day on which usually busy hours are blank, or are in the future.
 
-    `rows` have counts, and `blanks` have none. A table that writes its zeros means something else
-    by a blank. One that does not may mean none, and gets the benefit of the doubt.
+    `rows` are the rows that have counts, and `blanks` those that have none. In a table that writes
+    0 for no traffic, a blank is a missing value. In a table that never writes 0, a blank is taken
+    as 0 unless that leaves the day significantly short.
     """
     timed = rows.filter(pl.col("minutes") < DAY, pl.col("coverage").is_null())
     sides = [pl.col(side) for side in AMOUNTS[:2]]
     paired = timed.filter(
         pl.all_horizontal(side.is_not_null() for side in sides).any().over("airport")
     )
-    found = [_unknown(timed, blanks, "movements")] if blanks.height else []
+    found = [_missing_values(timed, blanks, "movements")] if blanks.height else []
     found += [
-        _unknown(paired, paired.filter(pl.col(side).is_null()), side)
+        _missing_values(paired, paired.filter(pl.col(side).is_null()), side)
         for side in AMOUNTS[:2]
         if paired[side].has_nulls()
     ]
-    return pl.concat([blanks.select("airport", "time").clear(), *found, _to_come(timed)])
+    return pl.concat([blanks.select("airport", "time").clear(), *found, _future_zeros(timed)])
 
 
-def _to_come(rows: pl.DataFrame) -> pl.DataFrame:
-    """Zeros after a table's last movement stand for the future, if those hours are never empty."""
+def _future_zeros(rows: pl.DataFrame) -> pl.DataFrame:
+    """The days on which zeros after a table's last movement fill hours that are reliably busy."""
     time, count = pl.col("time"), pl.col("movements")
     latest = time.filter(count > 0).max()
     rows = rows.select("airport", "time", count, day=time // DAY, last=latest.over("airport"))
@@ -41,7 +43,7 @@ def _to_come(rows: pl.DataFrame) -> pl.DataFrame:
     if zeros.is_empty():
         return rows.select("airport", "time").clear()
     before = rows.filter(pl.col("day") < pl.col("last") // DAY)
-    week = 7 if before["day"].n_unique() >= 7 * _FEWEST_WEEKS else 1
+    week = 7 if before["day"].n_unique() >= 7 * _MIN_WEEKS else 1
     weekday, usual = (pl.col("day") % week).alias("weekday"), pl.col("usual")
     return (
         zeros.with_columns(weekday)
@@ -49,17 +51,21 @@ def _to_come(rows: pl.DataFrame) -> pl.DataFrame:
         .group_by("airport", "day", "day_right")
         .agg(usual=count.filter(time % DAY >= pl.col("since")).sum())
         .group_by("airport", time=pl.col("day") * DAY)
-        .agg(unknown=(usual.mean() >= SIGNIFICANT_FLIGHTS) & ((usual == 0).mean() <= _SELDOM))
+        .agg(
+            unknown=(usual.mean() >= SIGNIFICANT_FLIGHTS)
+            & ((usual == 0).mean() <= _MAX_EMPTY_SHARE)
+        )
         .filter("unknown")
         .select("airport", "time")
     )
 
 
-def _unknown(rows: pl.DataFrame, blanks: pl.DataFrame, amount: str) -> pl.DataFrame:
+def _missing_values(rows: pl.DataFrame, blanks: pl.DataFrame, amount: str) -> pl.DataFrame:
+    """The days whose blanks in this amount would usually hold too much traffic to be zeros."""
     day, count = pl.col("time") // DAY, pl.col(amount)
     rows = rows.drop_nulls(amount)
-    # Saturday afternoons may always be empty, which takes some weeks to show.
-    week = 7 if rows.select(day.n_unique()).item() >= 7 * _FEWEST_WEEKS else 1
+    # Compare with the same weekday if there are enough weeks: Saturday afternoons may be empty.
+    week = 7 if rows.select(day.n_unique()).item() >= 7 * _MIN_WEEKS else 1
     slot = ["airport", (day % week).alias("weekday"), (pl.col("time") % DAY).alias("minute")]
     days = rows.group_by(slot[:2]).agg(days=day.n_unique(), daily=count.sum() / day.n_unique())
     zeros = rows.group_by("airport").agg(zeros=(count == 0).any())
@@ -79,12 +85,15 @@ def _unknown(rows: pl.DataFrame, blanks: pl.DataFrame, amount: str) -> pl.DataFr
         .join(zeros, on="airport")
         .join(rows.group_by("airport", time=day * DAY).agg(own=count.sum()), on=["airport", "time"])
     )
-    # Where blanks are zeros, the hours that are not blank make up for those that are.
+    # If blanks are zeros, the day's total is still normal. So the shortfall is tested too, against
+    # three standard deviations of a Poisson count.
     daily = pl.col("daily")
     short = pl.min_horizontal("lost", daily - pl.col("own"))
-    doubted = short >= pl.max_horizontal(SIGNIFICANT_FLIGHTS, LOST_SHARE * daily, 3 * daily.sqrt())
-    unknown = pl.when("zeros").then(pl.col("lost") >= 1).otherwise(doubted)
+    significant = short >= pl.max_horizontal(
+        SIGNIFICANT_FLIGHTS, LOST_SHARE * daily, 3 * daily.sqrt()
+    )
+    unknown = pl.when("zeros").then(pl.col("lost") >= 1).otherwise(significant)
     # A table that left its zeros blank would have blanks on more than a few days.
-    stray = pl.lit(blanks.select(day.n_unique()).item() * 5 < rows.select(day.n_unique()).item())
-    unknown |= stray & (pl.col("lost") >= SIGNIFICANT_FLIGHTS)
+    isolated = pl.lit(blanks.select(day.n_unique()).item() * 5 < rows.select(day.n_unique()).item())
+    unknown |= isolated & (pl.col("lost") >= SIGNIFICANT_FLIGHTS)
     return lost.filter(unknown).select("airport", "time")

@@ -9,12 +9,15 @@ from aerostrata.ingest.records.counts import COVERAGE
 from aerostrata.traffic.detail import Detail
 
 _MEANINGS = {"missing": "Missing days, which the data does not cover", "partial": "Partial days"}
-# A date between two airports' periods is in no run.
+# This changes wherever a date is skipped, so a run never bridges two airports' periods.
 _DATES_SKIPPED = pl.col("date").to_physical() - pl.int_range(pl.len())
 
 
 def gaps(coverage: pl.DataFrame, details: Mapping[str, Detail]) -> pl.DataFrame:
-    """The runs of dates that no airport has whole, far ends aside: first, last and coverage."""
+    """First, last and coverage of each run of dates that are whole at no airport.
+
+    Airports that are seen in part cannot make a date whole, unless there are no others.
+    """
     far = [airport for airport, detail in details.items() if detail.seen_in_part]
     near = ~pl.col("airport").is_in(far)
     state = pl.col("coverage").cast(COVERAGE)

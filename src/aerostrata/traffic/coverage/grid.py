@@ -20,10 +20,10 @@ States = NDArray[np.int8]
 
 
 class AirportDays:
-    """Airports by days, with what has been counted there.
+    """A grid of airports by days, on which coverage is worked out.
 
-    `moved` (airports, days) is where there is a movement. `elapsed` (airports, 25) is the share
-    of an airport's usual day that has passed at each full hour.
+    `moved` (airports, days) is true where there is a movement. `elapsed` (airports, 25) is the
+    share of an airport's usual day that has passed at each full hour.
     """
 
     def __init__(
@@ -41,24 +41,24 @@ class AirportDays:
             self.moved[row, day] = True
             hour = (part["time"] % DAY // 60).to_numpy()[within]
             hours += np.bincount(row * 24 + hour, part["movements"].to_numpy()[within], len(hours))
-        # The little given to every hour keeps an airport with no movements from dividing by 0.
+        # A small pseudocount avoids dividing by 0 at an airport with no movements.
         elapsed = np.pad((hours.reshape(-1, 24) + 1e-3).cumsum(axis=1), ((0, 0), (1, 0)))
         self.elapsed = elapsed / elapsed[:, -1:]
 
     def place(
         self, rows: pl.DataFrame
     ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]]:
-        """The row and day of each airport and time that is within the span, and which are."""
+        """The grid row and day of each row that lies within the span, and a mask of those rows."""
         day = (rows["time"] // DAY - self.span.start).to_numpy()
         within = (day >= 0) & (day < len(self.span))
         return self._row_of[rows["airport"].to_physical().to_numpy()[within]], day[within], within
 
     def blank(self) -> States:
-        """All missing, with shape (airports, 2, days): arrivals, then departures."""
+        """All days missing, with shape (airports, 2, days): arrivals, then departures."""
         return np.zeros((len(self.airports), 2, self.moved.shape[1]), np.int8)
 
     def states(self, extent: Extent, rows: Sequence[int]) -> States:
-        """What one extent covers of these airports, with shape (rows, days)."""
+        """The coverage that one extent gives these airports, with shape (rows, days)."""
         days = self.moved.shape[1]
         day, minute = np.divmod(self._local(extent, rows), DAY)
         day -= self.span.start
@@ -67,11 +67,11 @@ class AirportDays:
         passed = elapsed[row, hour] * (1 - part / 60) + elapsed[row, hour + 1] * part / 60
         whole = _covered(day, passed, days) >= 1 - LOST_SHARE
         if minute.any():
-            # An airport whose few flights all fall in the hours covered still lacks most of a day.
+            # Half of the hours are needed too, even if they hold all of a small airport's flights.
             whole &= _covered(day, minute / DAY, days) >= 0.5
         states = np.zeros((len(rows), days), np.int8)
-        ragged = extent.ragged - self.span.start
-        states[:, ragged[(ragged >= 0) & (ragged < days)]] = PARTIAL
+        partial_days = extent.partial_days - self.span.start
+        states[:, partial_days[(partial_days >= 0) & (partial_days < days)]] = PARTIAL
         states[whole] = WHOLE
         return states
 
@@ -111,7 +111,7 @@ def combined(states: States, known: NDArray[np.bool_], moved: NDArray[np.bool_])
 
 
 def as_table(airports: pl.Series, span: range, states: States) -> pl.DataFrame:
-    """Each airport's days, from the first to the last of which the data holds anything."""
+    """Airport, day and coverage, from each airport's first day with any data to its last."""
     held = states > MISSING
     since, until = (np.logical_or.accumulate(days, axis=1) for days in (held, held[:, ::-1]))
     own = (since & until[:, ::-1]).ravel()

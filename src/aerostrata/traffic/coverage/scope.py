@@ -1,4 +1,8 @@
-"""Whose flights a source holds in full, and which airports it sees only from afar."""
+"""Which airports' flights a source has in full, and which it has only in part.
+
+An airport's own log has all the flights of that "home" airport. It has only some flights of the
+airports at their other end, the "far ends", which are therefore "seen in part".
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,21 +24,22 @@ from aerostrata.ingest.records.batch import (
 from aerostrata.ingest.records.endpoints import Gazetteer
 from aerostrata.ingest.values.series import categories
 from aerostrata.ingest.values.tally import Ints, distinct_rows, tally
-from aerostrata.traffic.detail import holds
+from aerostrata.traffic.detail import has_direction
 
-# A log of a few airports has nearly all its flights at them, and many more far ends.
-_MOST_HOMES = 6
+# A source is a log if at most this many airports are at an end of nearly all its flights.
+_MAX_HOMES = 6
 _NEARLY_ALL = 0.99
-# A file with fewer flights does not show by itself whose log it is.
+# A file with fewer flights is pooled with the others of its layout to find its home airports.
 _FEW_FLIGHTS = 20
 
 
 @dataclass(frozen=True)
-class Family:
+class SourceGroup:
     """Sources that cover the same airports, so that their dates add up.
 
-    `airports` are those that it sees, and `full` those whose flights it has in full. `homes` is
-    empty for a whole network. `directions` is whether it has (arrivals, departures) at its homes.
+    `airports` are all that appear in them, and `full` those whose flights they have in full.
+    `homes` is empty for a whole network. `directions` says whether they have (arrivals,
+    departures) at the home airports.
     """
 
     sources: tuple[int, ...]
@@ -45,9 +50,9 @@ class Family:
 
 
 def pairs(batch: Batch) -> pl.DataFrame:
-    """Rows of a route with its flights, and how many of those have each of the four times.
+    """Flights by route, and how many have a scheduled and an actual time at each end.
 
-    They are `linked` if they make the route: used, and not diverted.
+    A route may have several rows. Those marked `linked` count towards it: used, and not diverted.
     """
     timed = [pl.col(ACTUAL).is_not_null() & USED, pl.col(SCHEDULED).is_not_null()]
     status = pl.col("status")
@@ -64,12 +69,13 @@ def pairs(batch: Batch) -> pl.DataFrame:
 
 
 def unplaced(batch: Batch) -> list[str]:
+    """The airports of the rows that were dropped because a time zone is unknown."""
     lost = batch.rows.select(pl.col(ENDS).filter(pl.col("reason") == Reason.NO_ZONE))
     return pl.concat(lost.get_columns()).drop_nulls().unique().to_list()
 
 
 def totals(routes: pl.DataFrame) -> pl.DataFrame:
-    """By airport and source: how many flights have each of the four times there."""
+    """By airport and source: the flights with a scheduled and an actual time in each direction."""
     sides = [
         routes.select("source", side, f"scheduled_{side}", airport=end)
         for side, end in zip(ACTUAL, ENDS, strict=True)
@@ -79,28 +85,31 @@ def totals(routes: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def families(routes: pl.DataFrame, plans: Mapping[int, Plan], gazetteer: Gazetteer) -> list[Family]:
+def source_groups(
+    routes: pl.DataFrame, plans: Mapping[int, Plan], gazetteer: Gazetteer
+) -> list[SourceGroup]:
+    """Group the sources that have the same layout, home airports and directions."""
     pools: dict[tuple[object, ...], list[pl.DataFrame]] = {}
     for (source,), part in sorted(routes.partition_by("source", as_dict=True).items()):
-        alone = source if part["flights"].sum() >= _FEW_FLIGHTS else None
-        pools.setdefault((plans[source].layout.name, plans[source].direction, alone), []).append(
+        separate = source if part["flights"].sum() >= _FEW_FLIGHTS else None
+        pools.setdefault((plans[source].layout.name, plans[source].direction, separate), []).append(
             part
         )
-    kin: dict[tuple[object, ...], Family] = {}
+    groups: dict[tuple[object, ...], SourceGroup] = {}
     for parts in pools.values():
         plan = plans[parts[0]["source"][0]]
-        new = _family(pl.concat(parts), plan, gazetteer)
-        old = kin.setdefault(key := (plan.layout.name, new.homes, new.directions), new)
+        new = _source_group(pl.concat(parts), plan, gazetteer)
+        old = groups.setdefault(key := (plan.layout.name, new.homes, new.directions), new)
         sources = tuple(sorted({*old.sources, *new.sources}))
-        kin[key] = Family(
+        groups[key] = SourceGroup(
             sources, new.homes, new.directions, old.airports | new.airports, old.full | new.full
         )
-    return list(kin.values())
+    return list(groups.values())
 
 
-def _family(routes: pl.DataFrame, plan: Plan, gazetteer: Gazetteer) -> Family:
+def _source_group(routes: pl.DataFrame, plan: Plan, gazetteer: Gazetteer) -> SourceGroup:
     codes = categories(routes["origin"])
-    # A blank end is one past the last airport.
+    # A blank end gets the index after the last airport's.
     ends = np.stack(
         [routes[end].to_physical().cast(pl.Int64).fill_null(len(codes)) for end in ENDS]
     )
@@ -117,8 +126,11 @@ def _family(routes: pl.DataFrame, plan: Plan, gazetteer: Gazetteer) -> Family:
     if plan.layout.country:
         places = gazetteer.places.lookup(full)
         full -= set(places.filter(pl.col("country") != plan.layout.country)["code"])
-    directions = (bool(holds(arrivals, departures)), bool(holds(departures, arrivals)))
-    return Family(
+    directions = (
+        bool(has_direction(arrivals, departures)),
+        bool(has_direction(departures, arrivals)),
+    )
+    return SourceGroup(
         tuple(routes["source"].unique()), frozenset(homes), directions, frozenset(seen), full
     )
 
@@ -133,20 +145,20 @@ def _named_home(codes: list[str], plan: Plan, gazetteer: Gazetteer) -> list[str]
 def _homes(ends: Ints, flights: Ints, blank: int, airports: int) -> Sequence[int]:
     """The airports whose log this is, or none for a whole network."""
     for rows in ([0, 1], [0], [1]):
-        homes = _covering(ends[rows], flights, blank)
-        # Any few flights have a few airports in common: real homes have many more far ends.
+        homes = _greedy_cover(ends[rows], flights, blank)
+        # A few airports cover any small set of flights, so require many more flights and far ends.
         enough = flights.sum() >= 4 * len(homes) ** 2 and airports > 2 * len(homes) ** 2
         if homes and enough:
             return homes
     return []
 
 
-def _covering(ends: Ints, flights: Ints, blank: int) -> list[int]:
-    """The few airports, busiest first, that nearly every flight has at one of these ends."""
+def _greedy_cover(ends: Ints, flights: Ints, blank: int) -> list[int]:
+    """A greedy set cover of nearly all flights by airports, or none if it needs too many."""
     homes: list[int] = []
     left = flights
     while left.sum() > (1 - _NEARLY_ALL) * flights.sum():
-        if len(homes) == _MOST_HOMES or not blank:
+        if len(homes) == _MAX_HOMES or not blank:
             return []
         homes.append(
             int(np.bincount(ends.ravel(), np.tile(left, len(ends)), blank)[:blank].argmax())

@@ -35,32 +35,32 @@ def connect(address: str) -> "DaskWorkers":
 
 
 class DaskWorkers:
-    """Dask makes a killed worker's results again from the files, so they must stay in place."""
+    """Dask recomputes a lost worker's results from the input files, which must stay in place."""
 
     def __init__(self, address: str) -> None:
         with ExitStack() as opened:
             self.client = _client(address, opened)
-            with _unless_lost():
+            with _connection_errors():
                 self._check_workers()
             weakref.finalize(self, opened.pop_all().close)
 
     def keep(self, function: Callable[..., Any], *items: Sequence[Any]) -> Iterator[Any]:
         futures = list(self._submit(function, items))
         for future in futures:
-            if _Watched(self, future).finished().status != "finished":
-                _Watched(self, future).result()
+            if _PolledFuture(self, future).finished().status != "finished":
+                _PolledFuture(self, future).result()
             yield future
 
     def fetch(self, function: Callable[..., R], *items: Sequence[Any]) -> Iterator[R]:
-        watched: Any = (_Watched(self, future) for future in self._submit(function, items))
+        watched: Any = (_PolledFuture(self, future) for future in self._submit(function, items))
         return in_order(watched, ahead=_AHEAD)
 
     def _submit(
         self, function: Callable[..., Any], items: Sequence[Sequence[Any]]
     ) -> Iterator[Any]:
         for arguments in zip(*items, strict=True):
-            with _unless_lost():
-                future = self.client.submit(function, *map(_opaque, arguments), pure=False)
+            with _connection_errors():
+                future = self.client.submit(function, *map(_as_data, arguments), pure=False)
             yield future
 
     def wait_for_a_worker(self) -> None:
@@ -90,29 +90,29 @@ class DaskWorkers:
             )
 
 
-def _opaque(argument: Any) -> Any:
-    """Dask would look inside lists and dataclasses for further tasks."""
+def _as_data(argument: Any) -> Any:
+    """Wrap an argument so that Dask does not search its lists and dataclasses for tasks."""
     from dask.task_spec import DataNode
     from distributed import Future
 
     return argument if isinstance(argument, Future) else DataNode(None, argument)
 
 
-class _Watched:
+class _PolledFuture:
     """A future that is not waited on for ever when the scheduler or all its workers are gone."""
 
     def __init__(self, workers: DaskWorkers, future: Any) -> None:
         self._workers, self._future = workers, future
 
     def finished(self) -> Any:
-        self._patiently(self._future.exception)
+        self._poll(self._future.exception)
         return self._future
 
     def result(self) -> Any:
-        return self._patiently(self._future.result)
+        return self._poll(self._future.result)
 
-    def _patiently(self, wait: Callable[..., Any]) -> Any:
-        with _unless_lost():
+    def _poll(self, wait: Callable[..., Any]) -> Any:
+        with _connection_errors():
             while True:
                 try:
                     return wait(timeout=2)
@@ -121,7 +121,7 @@ class _Watched:
 
 
 @contextmanager
-def _unless_lost() -> Iterator[None]:
+def _connection_errors() -> Iterator[None]:
     from concurrent.futures import CancelledError
 
     from distributed import KilledWorker

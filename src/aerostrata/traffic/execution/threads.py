@@ -10,7 +10,7 @@ from aerostrata.core.forks import refuse_if_forked
 
 R = TypeVar("R")
 
-# Polars has threads of its own within a piece, and each piece in hand costs memory.
+# Polars has threads of its own within a piece, and each piece in progress takes memory.
 _MOST_THREADS = 4
 
 
@@ -32,6 +32,7 @@ class Threads:
 
 
 def in_order(futures: Iterable[Future[R]], *, ahead: int) -> Iterator[R]:
+    """The results in order, with at most `ahead` futures started before their turn."""
     pending: deque[Future[R]] = deque()
     for future in futures:
         pending.append(future)

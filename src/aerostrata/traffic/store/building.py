@@ -21,13 +21,17 @@ from aerostrata.traffic.store.flights import FlightStore
 from aerostrata.traffic.store.stated import beyond_dates, stated
 from aerostrata.traffic.store.store import TrafficStore
 
-_HOLES = (Reason.USED, Reason.NO_COUNT, Reason.NO_TIME, Reason.RAGGED)
+# Rows with these reasons can leave their day incomplete.
+_FLAWED_REASONS = (Reason.USED, Reason.NO_COUNT, Reason.NO_TIME, Reason.RAGGED)
 
 
 def build_store(
     reconciled: Reconciled, plans: Sequence[Plan], gazetteer: Gazetteer
 ) -> tuple[TrafficStore, list[Batch], list[str]]:
-    """Flights stay on the partitions. Counts and routes are compact already, and are gathered."""
+    """The store, the batches that were gathered into this process, and notes on overlaps.
+
+    Flights stay with their workers. Counts and routes are small, and are gathered.
+    """
     flights, counts, routes = (
         {n: plan for n, plan in enumerate(plans) if plan.layout.kind == kind}
         for kind in ("flights", "counts", "routes")
@@ -38,11 +42,11 @@ def build_store(
         codes, reconciled.carriers, gazetteer, flight_store, None, None, dict.fromkeys(flights, "")
     )
     gathered: list[Batch] = []
-    told: list[str] = []
+    notes: list[str] = []
     if counts:
-        batches = list(reconciled.partitions.of(list(counts)).each(_itself))
-        rows, told = count_rows(batches, counts, reconciled.facts, gazetteer, _flown_hours(store))
-        flawed = rows.filter("flawed", pl.col("reason").is_in(_HOLES)).drop_nulls(
+        batches = list(reconciled.partitions.of(list(counts)).each(_identity))
+        rows, notes = count_rows(batches, counts, reconciled.facts, gazetteer, _flown_hours(store))
+        flawed = rows.filter("flawed", pl.col("reason").is_in(_FLAWED_REASONS)).drop_nulls(
             ["airport", "time"]
         )
         blanks = rows.filter(~pl.col("flawed"), reason=Reason.NO_COUNT)
@@ -53,23 +57,23 @@ def build_store(
         if used.height or not flights:
             store = replace(store, counts=CountStore(used, flawed), _bins={})
     if routes:
-        batches = list(reconciled.partitions.of(list(routes)).each(_itself))
+        batches = list(reconciled.partitions.of(list(routes)).each(_identity))
         lists = cleaned_lists(
             batches, [n for n, plan in routes.items() if plan.rows_may_be_flights]
         )
         gathered += lists
         used = pl.concat(batch.rows for batch in lists).filter(USED)
         store = replace(store, lists=used, country=one_country(list(routes.values())))
-    return store, gathered, told
+    return store, gathered, notes
 
 
 def one_country(plans: Sequence[Plan]) -> str | None:
-    """The one country whose statistics these all are."""
+    """The country, if all these sources are the same country's official statistics."""
     countries = {plan.layout.country for plan in plans}
     return countries.pop() if len(countries) == 1 else None
 
 
-def _itself(batch: Batch) -> Batch:
+def _identity(batch: Batch) -> Batch:
     return batch
 
 
@@ -82,10 +86,12 @@ def _flight_store(
     manifests = {n: manifest for n, plan in plans.items() if (manifest := manifest_of(plan))}
     given = stated(manifests, reconciled.codes, gazetteer)
     others = routes.filter(~pl.col("source").is_in(list(manifests)))
-    families = [*scope.families(others, plans, gazetteer), *given]
+    source_groups = [*scope.source_groups(others, plans, gazetteer), *given]
     unplaced = {code for found in partitions.each(scope.unplaced) for code in found}
     beyond = beyond_dates(manifests, codes, gazetteer)
-    return FlightStore(partitions, codes, plans, facts, families, routes, unplaced, given, beyond)
+    return FlightStore(
+        partitions, codes, plans, facts, source_groups, routes, unplaced, given, beyond
+    )
 
 
 def _flown_hours(store: TrafficStore) -> pl.DataFrame | None:

@@ -10,7 +10,7 @@ import polars as pl
 from aerostrata.ingest.records.counts import AMOUNTS, bin_key
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.ingest.values.tally import Tally, summed
-from aerostrata.traffic.coverage.extent import extent, fewest_dates
+from aerostrata.traffic.coverage.extent import export_clock, extent
 from aerostrata.traffic.coverage.grid import PARTIAL, AirportDays, States
 
 
@@ -50,7 +50,7 @@ class CountStore:
         return added_up(rows)
 
     def states(self, grid: AirportDays) -> States:
-        """A day with no rows for an airport is missing. Our own tables say what each day is."""
+        """A day with no rows for an airport is missing. Our own tables state their coverage."""
         states, rows = grid.blank(), self._of(grid.airports)
         plain = rows.filter(pl.col("coverage").is_null()).with_columns(
             pl.col("arrivals", "departures").count().over("airport", "source") > 0
@@ -59,7 +59,7 @@ class CountStore:
         for (airport, arrivals, departures, zone), part in kinds.items():
             clocks = {None: "time", zone: "start" if zone else "time"}
             tallies = [_hours(part, time) for time in clocks.values()]
-            best = fewest_dates(tallies)
+            best = export_clock(tallies)
             zone, time = list(clocks.items())[best]
             files = part.partition_by("source") if part["source"].n_unique() > 1 else []
             covered = extent(
@@ -85,7 +85,7 @@ class CountStore:
         )
 
 
-def whole_if_so(table: pl.DataFrame, names: Collection[str]) -> pl.DataFrame:
+def as_integers_if_whole(table: pl.DataFrame, names: Collection[str]) -> pl.DataFrame:
     """Counts as integers, unless some are fractions, as in a forecast."""
     floats = [table[name] for name in names if table[name].dtype.is_float()]
     if all((column == column.round()).all() for column in floats):

@@ -28,9 +28,9 @@ from aerostrata.ingest.values.stamps import DAY
 from aerostrata.ingest.values.tally import Ints, Tally, added, added_in_runs, run_starts, tally
 from aerostrata.ingest.values.zones import LOCAL
 from aerostrata.traffic.coverage import scope
-from aerostrata.traffic.coverage.extent import Extent, extent, fewest_dates, with_quiet_days
+from aerostrata.traffic.coverage.extent import Extent, export_clock, extent, with_quiet_days
 from aerostrata.traffic.coverage.grid import AirportDays, States
-from aerostrata.traffic.coverage.scope import Family
+from aerostrata.traffic.coverage.scope import SourceGroup
 from aerostrata.traffic.coverage.truncation import is_cut
 from aerostrata.traffic.detail import Basis, Point
 from aerostrata.traffic.execution.threads import Threads
@@ -38,7 +38,8 @@ from aerostrata.traffic.selection import Selection
 from aerostrata.traffic.store.stated import Stated
 
 OWN_LEG = pl.col("status") != Status.THROUGH
-# A key holds an airport, a bin and a direction. Bins count from well before the first year.
+# One integer key packs an airport, a time bin and a direction. The offset keeps bins before 1970
+# positive.
 _BIN_BITS = 27
 _BIN_ZERO = 1 << 25
 
@@ -47,16 +48,16 @@ _BIN_ZERO = 1 << 25
 class FlightStore:
     """`pairs` has the flights of each route, as `scope.pairs` counts them.
 
-    `unplaced` are the airports of rows that were lost for want of a time zone. `stated` has the
-    families whose coverage our own files give, and `beyond_dates` the airports of those that were
-    cut by date.
+    `unplaced` are the airports of rows dropped for an unknown time zone. `stated` has the groups
+    whose coverage a `flights.parquet` states, and `beyond_dates` the airports and directions of
+    any such file that was cut by date.
     """
 
     partitions: Partitions
     codes: pl.Enum
     plans: Mapping[int, Plan]
     facts: Mapping[int, Facts]
-    families: list[Family]
+    source_groups: list[SourceGroup]
     pairs: pl.DataFrame
     unplaced: Collection[str]
     stated: Stated
@@ -71,10 +72,10 @@ class FlightStore:
 
     @cached_property
     def totals(self) -> pl.DataFrame:
-        """Each airport's counts of the four times, by source, and any stated directions."""
+        """By airport and source: scheduled and actual movements, and any stated directions."""
         pairs = self.pairs
         if not pairs.select(pl.sum_horizontal(ACTUAL).sum()).item():
-            # Where the plan stands alone, a cancelled flight is no movement, as in the hours.
+            # With only scheduled times, leave out cancelled flights, as the hourly counts do.
             pairs = pairs.with_columns(pl.col(SCHEDULED) * pl.col("used"))
         counts = scope.totals(pairs)
         both = counts.join(self.beyond_dates, ["source", "airport"], "full", coalesce=True)
@@ -84,7 +85,7 @@ class FlightStore:
         self, airports: Collection[str] | None, minutes: int, basis: Basis, *, cancelled: bool
     ) -> pl.DataFrame:
         """Airport, time, arrivals and departures, sorted. `cancelled` counts those flights too."""
-        times, rows = counted(basis, cancelled=cancelled)
+        times, rows = movement_times(basis, cancelled=cancelled)
         tallies = self.partitions.each(partial(_bin_keys, rows, times, airports, minutes))
         runs = added_in_runs(tallies)
         return pl.concat(Threads().fetch(partial(self._unpacked, minutes), runs))
@@ -112,65 +113,65 @@ class FlightStore:
         return pl.DataFrame(dict(zip(("airport", "time", *AMOUNTS), columns, strict=True)))
 
     def extents(self, basis: Basis) -> list[Extent]:
-        """What each family covers."""
+        """What each group of sources covers."""
         if basis not in self._extents:
             self._extents[basis] = [
-                self.stated[family][basis] if family in self.stated else self._extent(family, basis)
-                for family in self.families
+                self.stated[group][basis] if group in self.stated else self._extent(group, basis)
+                for group in self.source_groups
             ]
         return self._extents[basis]
 
     def days(self, basis: Basis) -> list[Ints]:
-        """The days that each source holds whole, on the clock by which it was cut."""
-        found = zip(self.families, self.extents(basis), strict=True)
+        """The whole days of each group of sources, on the clock by which it was exported."""
+        found = zip(self.source_groups, self.extents(basis), strict=True)
         return [covered.days for f, covered in found if f not in self.stated or not f.airports]
 
-    def reach(self, basis: Basis) -> list[int]:
-        """The first and last days that have a movement or that a family covers."""
+    def day_limits(self, basis: Basis) -> list[int]:
+        """The first and last days that have a movement or that a source covers."""
         times = ACTUAL if basis == "actual" else SCHEDULED
-        days = [day for part in self.partitions.each(partial(_reach, times)) for day in part]
+        days = [day for part in self.partitions.each(partial(_day_limits, times)) for day in part]
         for covered in self.extents(basis):
-            days += [*covered.days[:1], *covered.days[-1:], *covered.ragged]
+            days += [*covered.days[:1], *covered.days[-1:], *covered.partial_days]
         return [int(min(days)), int(max(days))] if days else []
 
     def states(self, grid: AirportDays, basis: Basis) -> States:
-        """An airport's days are those of the families that have it in full, if any does."""
+        """Each airport's coverage, from the sources that have it in full, or else from any."""
         states = grid.blank()
-        live = [
+        nonempty = [
             (f, e)
-            for f, e in zip(self.families, self.extents(basis), strict=True)
-            if e.spans.size or (e.ragged.size and f in self.stated)
+            for f, e in zip(self.source_groups, self.extents(basis), strict=True)
+            if e.spans.size or (e.partial_days.size and f in self.stated)
         ]
-        full = frozenset[str]().union(*(family.full for family, _ in live))
-        for family, covered in live:
-            mine = family.full | (family.airports - full)
-            rows = [row for row, airport in enumerate(grid.airports) if airport in mine]
+        full = frozenset[str]().union(*(group.full for group, _ in nonempty))
+        for group, covered in nonempty:
+            airports_covered = group.full | (group.airports - full)
+            rows = [row for row, airport in enumerate(grid.airports) if airport in airports_covered]
             found = grid.states(covered, rows)
-            # At the far end of a log, its departures arrive and its arrivals depart.
+            # A log's departures are arrivals at the far end, and its arrivals are departures.
             far = np.array(
-                [bool(family.homes) and grid.airports[r] not in family.homes for r in rows],
+                [bool(group.homes) and grid.airports[r] not in group.homes for r in rows],
                 np.bool_,
             )
             for side in range(2):
-                has = np.where(far, family.directions[1 - side], family.directions[side])
+                has = np.where(far, group.directions[1 - side], group.directions[side])
                 states[rows, side] = np.maximum(states[rows, side], found * has[:, None])
         return states
 
-    def _extent(self, family: Family, basis: Basis) -> Extent:
+    def _extent(self, group: SourceGroup, basis: Basis) -> Extent:
         if basis == "actual":
-            sources = [n for n in family.sources if not self.facts[n].is_schedule]
+            sources = [n for n in group.sources if not self.facts[n].is_schedule]
             rows = PLANNED & (pl.col("reason") != Reason.NO_ACTUAL)
         else:
-            sources = list(family.sources)
+            sources = list(group.sources)
             rows = PLANNED & pl.coalesce(SCHEDULED).is_not_null()
-        clocks = self._clocks(family)
+        clocks = self._clocks(group)
         partitions = self.partitions.of(sources)
         hours = list(partitions.each(partial(_hours, rows, [clock for _, clock in clocks])))
         tallies = [added(part[n] for _, part in hours) for n in range(len(clocks))]
-        best = fewest_dates(tallies)
+        best = export_clock(tallies)
         zone, clock = clocks[best]
         files = (added(part[best] for n, part in hours if n == source) for source in sources)
-        quiet_days = self.plans[family.sources[0]].layout.quiet_days
+        quiet_days = self.plans[group.sources[0]].layout.quiet_days
         return extent(
             with_quiet_days(tallies[best], quiet_days),
             zone,
@@ -181,10 +182,10 @@ class FlightStore:
             is_cut=None if quiet_days else partial(is_cut, partitions, rows, clock),
         )
 
-    def _clocks(self, family: Family) -> list[tuple[str | None, pl.Expr]]:
-        """The times by which the family's files may have been cut, the likeliest first."""
-        layout = self.plans[family.sources[0]].layout
-        zones = {clock_zone(self.plans[n], self.facts[n]) for n in family.sources}
+    def _clocks(self, group: SourceGroup) -> list[tuple[str | None, pl.Expr]]:
+        """The zones and times by which the files' rows may have been selected, likeliest first."""
+        layout = self.plans[group.sources[0]].layout
+        zones = {clock_zone(self.plans[n], self.facts[n]) for n in group.sources}
         written = [(next(iter(zones)), pl.col("start"))] if len(zones) == 1 else []
         if written and (layout.dated_by or layout.zone != LOCAL):
             return written
@@ -192,15 +193,15 @@ class FlightStore:
             pl.coalesce(planned, actual) for planned, actual in zip(SCHEDULED, ACTUAL, strict=True)
         )
         first = pl.coalesce(leaves, comes, "start")
-        inbound = pl.col("destination").is_in(family.homes) & ~pl.col("origin").is_in(
-            family.homes
+        inbound = pl.col("destination").is_in(group.homes) & ~pl.col("origin").is_in(
+            group.homes
         ).fill_null(False)
-        at_home = [(None, pl.coalesce(pl.when(inbound).then(comes), first))] if family.homes else []
+        at_home = [(None, pl.coalesce(pl.when(inbound).then(comes), first))] if group.homes else []
         return [*at_home, (None, first), *written]
 
 
-def counted(basis: Basis, *, cancelled: bool) -> tuple[tuple[str, str], pl.Expr]:
-    """The columns of the times out and in at which movements count, and the rows that do."""
+def movement_times(basis: Basis, *, cancelled: bool) -> tuple[tuple[str, str], pl.Expr]:
+    """The departure and arrival columns for this basis, and a mask of the rows that count."""
     return ACTUAL if basis == "actual" else SCHEDULED, (PLANNED if cancelled else USED) & OWN_LEG
 
 
@@ -228,7 +229,7 @@ def _bin_keys(
     return tally(np.concatenate(keys))
 
 
-def _reach(times: tuple[str, str], batch: Batch) -> list[int]:
+def _day_limits(times: tuple[str, str], batch: Batch) -> list[int]:
     ends: list[Any] = [
         end for time in times for end in (batch.rows[time].min(), batch.rows[time].max())
     ]

@@ -1,4 +1,4 @@
-"""The coverage that a `flights.parquet` states, as the families and extents of any other source."""
+"""The coverage that a `flights.parquet` states, in the form that is inferred for other sources."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,36 +11,36 @@ from aerostrata.ingest.values.dates import day_number
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.ingest.values.tally import Ints
 from aerostrata.traffic.coverage.extent import Extent
-from aerostrata.traffic.coverage.scope import Family
+from aerostrata.traffic.coverage.scope import SourceGroup
 from aerostrata.traffic.detail import Basis
 
-Stated = Mapping[Family, Mapping[Basis, Extent]]
+Stated = Mapping[SourceGroup, Mapping[Basis, Extent]]
 
 
 def stated(manifests: Mapping[int, Manifest], codes: Sequence[str], gazetteer: Gazetteer) -> Stated:
-    """`codes` are those of all sources, under which the files' airports may now go."""
-    shown = _shown(manifests, codes, gazetteer)
-    found: dict[Family, Mapping[Basis, Extent]] = {}
+    """Each stated group's extents. `codes` are the airport codes in use across all sources."""
+    current = _current_codes(manifests, codes, gazetteer)
+    found: dict[SourceGroup, Mapping[Basis, Extent]] = {}
     for source, manifest in manifests.items():
-        # The dates of its routes are those of the files' clock, which may be no airport's.
+        # A group with no airports carries the routes' dates, which are on the sources' own clock.
         dates = Days(manifest.dates, ())
         for part in (*manifest.coverage, Covered((), False, True, True, dates, dates)):
-            airports = frozenset(shown[code] for code in part.airports)
+            airports = frozenset(current[code] for code in part.airports)
             full = frozenset() if part.seen_in_part else airports
             sides = (part.arrivals or not part.departures, part.departures or not part.arrivals)
-            family = Family((source,), frozenset(), sides, airports, full)
-            found[family] = {"actual": _extent(part.actual), "scheduled": _extent(part.scheduled)}
+            group = SourceGroup((source,), frozenset(), sides, airports, full)
+            found[group] = {"actual": _extent(part.actual), "scheduled": _extent(part.scheduled)}
     return found
 
 
 def beyond_dates(
     manifests: Mapping[int, Manifest], codes: pl.Enum, gazetteer: Gazetteer
 ) -> pl.DataFrame:
-    """Source, airport and its known directions, which the rows of a few dates may not show."""
+    """Source, airport and directions for files cut by date, whose rows may not show them all."""
     cut = {n: manifest for n, manifest in manifests.items() if manifest.start or manifest.end}
-    shown = _shown(cut, codes.categories.to_list(), gazetteer)
+    current = _current_codes(cut, codes.categories.to_list(), gazetteer)
     rows = [
-        (source, shown[code], part.arrivals, part.departures)
+        (source, current[code], part.arrivals, part.departures)
         for source, manifest in cut.items()
         for part in manifest.coverage
         for code in part.airports
@@ -50,17 +50,20 @@ def beyond_dates(
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def _shown(
+def _current_codes(
     manifests: Mapping[int, Manifest], codes: Sequence[str], gazetteer: Gazetteer
 ) -> dict[str, str]:
+    """The code now in use for each airport of the manifests, which may be IATA for ICAO."""
     own = [code for m in manifests.values() for part in m.coverage for code in part.airports]
     by_key = dict(zip(gazetteer.keys(list(codes)), codes, strict=True)) if own else {}
     return {code: by_key[key] for code, key in zip(own, gazetteer.keys(own), strict=True)}
 
 
 def _extent(days: Days) -> Extent:
-    ragged = [np.arange(first, after) for first, after in _spans(days.partial)]
-    return Extent(_spans(days.whole) * DAY, np.concatenate([np.empty(0, np.int64), *ragged]), None)
+    partial_days = [np.arange(first, after) for first, after in _spans(days.partial)]
+    return Extent(
+        _spans(days.whole) * DAY, np.concatenate([np.empty(0, np.int64), *partial_days]), None
+    )
 
 
 def _spans(runs: Runs) -> Ints:

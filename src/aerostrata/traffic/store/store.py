@@ -1,4 +1,4 @@
-"""All that was read, whatever its kind, as movements and coverage over all its dates."""
+"""Flights, counts and route lists together, as movements and coverage over all their dates."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -18,9 +18,9 @@ from aerostrata.ingest.records.services import Service
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.traffic.coverage import grid as coverage
 from aerostrata.traffic.coverage.countries import foreign_airports
-from aerostrata.traffic.detail import Basis, Detail, holds
+from aerostrata.traffic.detail import Basis, Detail, has_direction
 from aerostrata.traffic.selection import Selection
-from aerostrata.traffic.store.counts import CountStore, added_up, whole_if_so
+from aerostrata.traffic.store.counts import CountStore, added_up, as_integers_if_whole
 from aerostrata.traffic.store.flights import FlightStore
 
 Airports = tuple[str, ...] | None
@@ -32,8 +32,8 @@ _ANY = ("actual", "scheduled", "has_arrivals", "has_departures")
 class TrafficStore:
     """`lists` has the used rows of route lists, and `times` what each source's times are.
 
-    `country` is the one whose statistics the route lists are, if their layout says so.
-    A store of selected rows has its coverage from the `unfiltered` one.
+    `country` is set if the route lists are one country's official statistics.
+    A store of selected rows takes its coverage from the `unfiltered` one.
     """
 
     codes: pl.Enum
@@ -61,7 +61,7 @@ class TrafficStore:
         )
 
     def codes_used(self) -> set[str]:
-        """The airports of the rows that are kept, and of those lost for want of a time zone."""
+        """The airports of the rows that are kept, and of those dropped for an unknown zone."""
         codes = {*self.details, *(self.flights.unplaced if self.flights else ())}
         if self.lists is not None:
             codes.update(*(self.lists[end].unique() for end in ENDS))
@@ -90,7 +90,7 @@ class TrafficStore:
 
     @cached_property
     def basis(self) -> Basis:
-        """Scheduled times stand alone only when there are no others."""
+        """ "actual", unless the data has only scheduled times."""
         if self.unfiltered:
             return self.unfiltered.basis
         actual = self.flights and self.flights.totals.select(
@@ -119,12 +119,14 @@ class TrafficStore:
             pl.col("times").unique().sort().str.join("; "),
             *(pl.col(f"{s}_at").sort_by(s, f"{s}_at").last() for s in AMOUNTS[:2]),
         )
-        return whole_if_so(table, AMOUNTS).sort("airport")
+        return as_integers_if_whole(table, AMOUNTS).sort("airport")
 
     @cached_property
     def details(self) -> dict[str, Detail]:
         def known(row: dict[str, Any], side: str) -> bool:
-            return bool(row[f"has_{side}"] or holds(row[side], row["movements"] - row[side]))
+            return bool(
+                row[f"has_{side}"] or has_direction(row[side], row["movements"] - row[side])
+            )
 
         return {
             row["airport"]: Detail(
@@ -137,7 +139,7 @@ class TrafficStore:
         }
 
     def bins(self, airports: Airports, minutes: int, basis: Basis | None) -> pl.DataFrame:
-        """Airport, time, arrivals, departures and movements, sorted. The last few are kept."""
+        """Airport, time, arrivals, departures and movements, sorted. The last few are cached."""
         basis = None if basis == self.basis == "actual" else basis
         key = (airports, minutes, basis)
         if (found := self._bins.get(key)) is None:
@@ -147,8 +149,8 @@ class TrafficStore:
         return found
 
     def span(self, basis: Basis) -> range:
-        """The days from the first to the last that anything covers or touches."""
-        days = [*self.flights.reach(basis)] if self.flights else []
+        """The days from the first to the last that any source covers or has a movement on."""
+        days = [*self.flights.day_limits(basis)] if self.flights else []
         if self.counts and basis == "actual":
             days += [*self.counts.span[:1], *self.counts.span[-1:]]
         return range(min(days), max(days) + 1) if days else range(0)
@@ -180,24 +182,24 @@ class TrafficStore:
         counts = self.counts if basis != "scheduled" else None
         if self.flights is None:
             assert counts is not None
-            return whole_if_so(counts.bins(airports, minutes), AMOUNTS)
+            return as_integers_if_whole(counts.bins(airports, minutes), AMOUNTS)
         flown = self.flights.bins(
             airports, minutes, basis or self.basis, cancelled=basis == "scheduled"
         )
         if counts is None:
             return flown
-        # The days on which the flights are whole have already left the count tables.
+        # The counts of days that the flights cover were dropped when the store was built.
         flown = flown.with_columns(day=pl.col("time") // DAY).join(
             counts.days(), on=["airport", "day"], how="anti"
         )
         both = pl.concat(
             [flown.drop("day"), counts.bins(airports, minutes)], how="vertical_relaxed"
         )
-        return whole_if_so(added_up(both), AMOUNTS)
+        return as_integers_if_whole(added_up(both), AMOUNTS)
 
     def _flight_totals(self, flights: FlightStore) -> pl.DataFrame:
         prefix = "" if self.basis == "actual" else "scheduled_"
-        full = frozenset[str]().union(*(family.full for family in flights.families))
+        full = frozenset[str]().union(*(group.full for group in flights.source_groups))
         minutes = {n: 1 if plan.timed else DAY for n, plan in flights.plans.items()}
         source, stated = pl.col("source"), pl.col("has_arrivals") | pl.col("has_departures")
         return flights.totals.select(

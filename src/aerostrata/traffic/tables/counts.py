@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from aerostrata.core.provenance import Provenance
+from aerostrata.core.result import Displayable
 from aerostrata.ingest.flight_file.layout import FILE_NAME
 from aerostrata.ingest.records.batch import ENDS
 from aerostrata.ingest.records.counts import AMOUNTS, COVERAGE, bin_key
@@ -36,7 +37,7 @@ _HOURLY: dict[str, Any] = {
 
 
 @dataclass(frozen=True, repr=False)
-class Counts:
+class Counts(Displayable):
     """`hourly`: airport, date, hour, arrivals, departures and coverage, by local clock.
 
     Empty hours are left out, but a covered day with no traffic has a row of zeros. `hour` is null
@@ -106,15 +107,15 @@ def count(
     dropped: pl.DataFrame | None,
     provenance: Provenance,
 ) -> Counts:
-    # Each of these has steps that only one core can take, so they are made side by side.
-    with ThreadPoolExecutor(1) as beside:
-        extents = beside.submit(dates_flown, store, window)
-        making = beside.submit(routes_by_service, store, window)
+    # Each of these has single-threaded steps, so they run concurrently.
+    with ThreadPoolExecutor(1) as background:
+        extents = background.submit(dates_flown, store, window)
+        routes = background.submit(routes_by_service, store, window)
         if store.details:
             store.bins(None, 60, None)
         extents.result()
         hourly, found = _hours_and_gaps(store, window)
-        table = making.result()
+        table = routes.result()
     in_part = seen_in_part(pl.concat(table[end] for end in ENDS).unique())
     table = route_file(table, in_part, store.gazetteer.places)
     return Counts(hourly, table, found, dropped, provenance)
@@ -124,7 +125,7 @@ def _hours_and_gaps(store: TrafficStore, window: DateRange) -> tuple[pl.DataFram
     if not store.details:
         hourly = pl.DataFrame(schema=_HOURLY)
         return hourly, gaps(hourly.rename({"date": "day"}), {})
-    # Of a far end at which no time is given, nothing is known: not even that it was quiet.
+    # A far end with no times gets no rows: zeros would claim that it had no traffic.
     unseen = store.totals.filter("seen_in_part", ~_TIMED)["airport"]
     days = window.kept(store.coverage(None, None), pl.col("day"))
     days = days.filter(~pl.col("airport").is_in(unseen.implode()))
@@ -133,7 +134,7 @@ def _hours_and_gaps(store: TrafficStore, window: DateRange) -> tuple[pl.DataFram
 
 
 def _hourly(store: TrafficStore, bins: pl.DataFrame, days: pl.DataFrame) -> pl.DataFrame:
-    def those(names: list[str]) -> pl.Expr:
+    def at(names: list[str]) -> pl.Expr:
         return pl.col("airport").is_in(names)
 
     daily = _has_no_hours(store)
@@ -149,14 +150,14 @@ def _hourly(store: TrafficStore, bins: pl.DataFrame, days: pl.DataFrame) -> pl.D
         "coverage": pl.col("coverage"),
     }
     undirected = pl.col("movements") > pl.sum_horizontal(AMOUNTS[:2]) + 1e-6
-    if bare := store.totals.filter(undirected)["airport"].to_list():
-        unknown = those(bare) & (pl.sum_horizontal(AMOUNTS[:2]) == 0)
+    if totals_only := store.totals.filter(undirected)["airport"].to_list():
+        unknown = at(totals_only) & (pl.sum_horizontal(AMOUNTS[:2]) == 0)
         columns |= {side: pl.when(~unknown).then(side) for side in AMOUNTS[:2]}
         columns["movements"] = pl.col("movements")
     if far := store.totals.filter("seen_in_part", _TIMED)["airport"].to_list():
-        columns["seen_in_part"] = those(far)
+        columns["seen_in_part"] = at(far)
     return pl.concat(
-        Threads().fetch(lambda part: _with_coverage(*part).select(**columns), _in_parts(bins, days))
+        Threads().fetch(lambda part: _with_coverage(*part).select(**columns), _chunks(bins, days))
     )
 
 
@@ -172,10 +173,10 @@ def _has_no_hours(store: TrafficStore) -> pl.Expr | None:
     return day.is_in(store.counts.daily().to_struct().implode())
 
 
-def _in_parts(
+def _chunks(
     bins: pl.DataFrame, days: pl.DataFrame
 ) -> list[tuple[pl.DataFrame, pl.DataFrame, Ints]]:
-    """Some days, their bins, and how many each has. Both tables are sorted, so these are runs."""
+    """Chunks of days, each with its bins and the number of bins a day. Both tables are sorted."""
     days = days.with_columns(time=pl.col("day") * DAY)
     keys, firsts = (table.select(bin_key()).to_series().to_numpy() for table in (bins, days))
     edges = np.append(np.searchsorted(keys, firsts), bins.height)

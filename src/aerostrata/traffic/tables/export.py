@@ -21,7 +21,7 @@ from aerostrata.traffic.detail import Basis
 from aerostrata.traffic.store.store import TrafficStore
 from aerostrata.traffic.tables.flights import OWN_FLIGHT, expressions
 
-# What a stop or a through row has in common with its flight.
+# The columns that link a diversion's stop, or a through service's row, to its flight.
 _FLIGHT = ("carrier", "flight", "start")
 
 
@@ -64,16 +64,18 @@ def _parts(batch: Batch) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     )
 
 
-def _with_lists(flights: pl.DataFrame, name: str, rows: pl.DataFrame, may: pl.Expr) -> pl.DataFrame:
-    """Each of `rows` as JSON on the first flight that it `may` belong to."""
+def _with_lists(
+    flights: pl.DataFrame, name: str, rows: pl.DataFrame, eligible: pl.Expr
+) -> pl.DataFrame:
+    """Add a column of JSON lists: each of `rows` goes to the first matching `eligible` flight."""
     blank = pl.repeat(None, flights.height, dtype=pl.String, eager=True).alias(name)
     if rows.is_empty():
         return flights.with_columns(blank)
     keys = rows.drop("entry").columns
     entries = pl.col("entry").struct.json_encode().str.join(",")
     lists = rows.group_by(keys, maintain_order=True).agg(text=pl.format("[{}]", entries))
-    hosts = flights.with_row_index().filter(may).group_by(keys).agg(pl.min("index"))
-    found = lists.join(hosts, on=keys, nulls_equal=True).sort("index")
+    owners = flights.with_row_index().filter(eligible).group_by(keys).agg(pl.min("index"))
+    found = lists.join(owners, on=keys, nulls_equal=True).sort("index")
     return flights.with_columns(blank.scatter(found["index"], found["text"]))
 
 
@@ -98,13 +100,13 @@ def _manifest(store: TrafficStore, window: DateRange, rows: int) -> Manifest:
 
 def _coverage(store: TrafficStore, window: DateRange) -> list[Covered]:
     actual, scheduled = (_days(store, window, basis) for basis in ("actual", "scheduled"))
-    alike: dict[tuple[bool, bool, bool, Days, Days], list[str]] = defaultdict(list)
+    groups: dict[tuple[bool, bool, bool, Days, Days], list[str]] = defaultdict(list)
     for airport, detail in store.details.items():
         before = (store.unfiltered or store).details[airport]
         sides = (detail.arrivals or before.arrivals, detail.departures or before.departures)
         days = (found.get(airport, Days((), ())) for found in (actual, scheduled))
-        alike[detail.seen_in_part, *sides, next(days), next(days)].append(airport)
-    return [Covered(airports, *rest) for rest, airports in alike.items()]
+        groups[detail.seen_in_part, *sides, next(days), next(days)].append(airport)
+    return [Covered(airports, *rest) for rest, airports in groups.items()]
 
 
 def _days(store: TrafficStore, window: DateRange, basis: Basis) -> dict[str, Days]:

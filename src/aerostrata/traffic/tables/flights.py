@@ -22,6 +22,7 @@ from aerostrata.ingest.records.schemas import PARTICULARS
 from aerostrata.ingest.records.services import SERVICES
 from aerostrata.ingest.values.stamps import DAY
 
+# One row for each flight, without a diversion's stops or a through service's further rows.
 OWN_FLIGHT = PLANNED & (pl.col("status") <= Status.CANCELLED)
 # The rows of a schedule.
 ONLY_PLANNED = USED & pl.coalesce(ACTUAL).is_null()
@@ -45,7 +46,10 @@ def needs_particulars(columns: Iterable[str]) -> bool:
 
 
 def within(airports: Collection[str] | None, days: tuple[int, int] | None) -> pl.Expr:
-    """A network's flights go by their own date, and an airport's by the days they touch it on."""
+    """Which flights lie within these days.
+
+    With no `airports` a flight's own date decides, and otherwise its times at those airports.
+    """
 
     def dated(time: str) -> pl.Expr:
         return (pl.col(time) // DAY).is_between(*days) if days else pl.lit(True)
@@ -87,7 +91,7 @@ def movement_table(
     kept: pl.Expr,
     columns: Sequence[str],
 ) -> pl.DataFrame:
-    """A row for each of these `times` (out, in) that a kept row has at one of the airports."""
+    """A row for each departure and arrival at the airports, timed by the columns `times`."""
     return pl.concat(partitions.each(partial(_movements, airports, times, kept, columns)))
 
 
@@ -116,7 +120,7 @@ def _movements(
 
 
 def expressions(held: Mapping[str, object]) -> dict[str, pl.Expr]:
-    """How each column is made from those that a batch holds."""
+    """An expression for each column of the flight table, given a batch's columns."""
 
     def column(name: str, dtype: pl.DataType) -> pl.Expr:
         source = IN_BATCH.get(name, name)

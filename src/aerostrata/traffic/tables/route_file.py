@@ -11,7 +11,7 @@ from aerostrata.reference.airports import Places
 from aerostrata.traffic.coverage.countries import foreign_airports
 from aerostrata.traffic.date_range import DateRange
 from aerostrata.traffic.selection import SERVICE, Selection
-from aerostrata.traffic.store.counts import whole_if_so
+from aerostrata.traffic.store.counts import as_integers_if_whole
 from aerostrata.traffic.store.store import TrafficStore
 from aerostrata.traffic.tables.routes import routes, sum_known
 
@@ -54,4 +54,4 @@ def _one_row_a_route(table: pl.DataFrame) -> pl.DataFrame:
         SERVICE.unique().sort().str.join(" ").alias("services"),
         *service_parts(table, WEIGHTS),
     )
-    return whole_if_so(table, table.columns)
+    return as_integers_if_whole(table, table.columns)

@@ -15,7 +15,7 @@ from aerostrata.ingest.values.stamps import DAY
 from aerostrata.ingest.values.tally import distinct_rows
 from aerostrata.traffic.date_range import DateRange, dates_flown, refuse_undated
 from aerostrata.traffic.selection import Selection
-from aerostrata.traffic.store.counts import whole_if_so
+from aerostrata.traffic.store.counts import as_integers_if_whole
 from aerostrata.traffic.store.flights import FlightStore
 from aerostrata.traffic.store.store import TrafficStore
 
@@ -24,8 +24,8 @@ from aerostrata.traffic.store.store import TrafficStore
 class _Filter:
     """Which rows make routes. `through` also links the stops of one service.
 
-    With `days`, a flight counts only on one of them. `by` has the columns beside the two ends that
-    tell one row of the table from another.
+    With `days`, only flights on those days count. `by` has the further columns to group by, beside
+    origin and destination.
     """
 
     window: DateRange = field(default_factory=DateRange)
@@ -82,10 +82,10 @@ def routes(
 
 
 def _flown_routes(flights: FlightStore, part: _Filter, *, actual: bool) -> Iterable[pl.DataFrame]:
-    """With `actual`, the rows of a schedule are left aside."""
+    """Flights by route, in parts to be added up. With `actual`, schedules are left out."""
     if part != _Filter() or any(list(flights.partitions.each(_loads))):
         return flights.partitions.each(partial(_flown, part, actual))
-    # Finding whose flights the files hold has counted every route already.
+    # With no filter, reuse the counts by route that were made to find the home airports.
     counted = flights.pairs.filter("linked", pl.sum_horizontal(ACTUAL) > 0 if actual else True)
     return [counted.select(*ENDS, pl.col("flights").cast(pl.Float64))]
 
@@ -123,11 +123,11 @@ def _added_up(parts: Iterable[pl.DataFrame], keys: Mapping[str, pl.Enum]) -> pl.
         .agg(sum_known(pl.col(n)) for n in WEIGHTS)
         .sort(*keys, nulls_last=True)
     )
-    return whole_if_so(table, WEIGHTS).with_columns(pl.col(*keys).cast(pl.String))
+    return as_integers_if_whole(table, WEIGHTS).with_columns(pl.col(*keys).cast(pl.String))
 
 
 def listed_airports(lists: pl.DataFrame, foreign: Sequence[str] = ()) -> pl.DataFrame:
-    """The airports of route lists, with their flights or, failing those, their rows."""
+    """The airports of route lists, with their flights. A row with no frequency counts as one."""
     flights = pl.col("flights").fill_null(1)
     legs = lists.filter(pl.col("status") == "flown")
     ends = [
@@ -139,7 +139,7 @@ def listed_airports(lists: pl.DataFrame, foreign: Sequence[str] = ()) -> pl.Data
         movements=pl.col("arrivals") + pl.col("departures"),
         seen_in_part=pl.col("airport").is_in(foreign),
     )
-    return whole_if_so(table, ["arrivals", "departures", "movements"])
+    return as_integers_if_whole(table, ["arrivals", "departures", "movements"])
 
 
 def sum_known(amount: pl.Expr) -> pl.Expr:

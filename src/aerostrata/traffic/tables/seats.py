@@ -33,9 +33,9 @@ _Key = tuple[str, str]
 
 @dataclass(frozen=True)
 class SeatTable:
-    """A user's seats: by registration, and by carrier and aircraft, either of which may be any.
+    """A user's seats: by registration, and by carrier and aircraft. A blank matches any.
 
-    `as_written` has the aircraft as the user spelt them, and `by_type` the types that they are.
+    `as_written` is keyed by the aircraft as the user spelt it, and `by_type` by its standard name.
     """
 
     name: str | None = None
@@ -76,11 +76,11 @@ class SeatTable:
         kind, written = aircraft_type(aircraft), letters_and_digits(aircraft)
         carriers = (letters_and_digits(carrier), *other_codes(carrier), _ANY)
         found = [self.registrations.get(letters_and_digits(registration))]
-        for whose in carriers:
-            found.append(self.as_written.get((whose, written)))
-            found.append(kind and self.by_type.get((whose, kind.name)))
+        for airline in carriers:
+            found.append(self.as_written.get((airline, written)))
+            found.append(kind and self.by_type.get((airline, kind.name)))
         found.append(kind and kind.seats)
-        found += [self.as_written.get((whose, _ANY)) for whose in carriers]
+        found += [self.as_written.get((airline, _ANY)) for airline in carriers]
         return next((seats for seats in found if seats is not None), None)
 
 
@@ -95,9 +95,9 @@ def _rows(table: pl.DataFrame, name: str) -> list[tuple[str, str, str, int]]:
         raise _refusal(name, f"it has the columns {', '.join(table.columns)}.")
     table = table.drop_nulls(seats)
     numbers = table[seats].cast(pl.Float64, strict=False)
-    sound = (numbers.is_between(0, 999) & (numbers % 1 == 0)).fill_null(False)
-    if not sound.all():
-        raise _refusal(name, f"{table[seats].filter(~sound)[0]!r} is not a number of seats.")
+    valid = (numbers.is_between(0, 999) & (numbers % 1 == 0)).fill_null(False)
+    if not valid.all():
+        raise _refusal(name, f"{table[seats].filter(~valid)[0]!r} is not a number of seats.")
     texts = [table[key].fill_null(_ANY) if key else [_ANY] * table.height for key in keys]
     return list(zip(*texts, numbers.cast(pl.Int64), strict=True))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from aerostrata.ingest.records.batch import ENDS
-from aerostrata.traffic.store.counts import whole_if_so
+from aerostrata.traffic.store.counts import as_integers_if_whole
 from aerostrata.traffic.tables.counts import Counts
 from aerostrata.traffic.tables.route_file import service_parts
 from aerostrata.traffic.tables.routes import sum_known
@@ -17,7 +17,7 @@ _SIDES = ("arrivals", "departures")
 def in_unit(
     counts: Counts, loading: Loading, movements: pl.DataFrame, flown: pl.DataFrame
 ) -> Counts:
-    """`movements` are those of the hours and `flown` the flights of the routes, with loads."""
+    """The counts in another unit: the hours from `movements`, and the routes from `flown`."""
     unit, movements = loading.unit, loading.loaded(movements)
     totals = counts.hourly.select(_SIDES if "movements" not in counts.hourly else "movements")
     estimate = loading.estimate(movements, totals.sum().sum_horizontal().item())
@@ -36,7 +36,7 @@ def in_unit(
     routes = routes.join(loads, on=ENDS, how="left", maintain_order="left")
     return replace(
         counts,
-        hourly=whole_if_so(hourly, _SIDES),
-        routes=whole_if_so(routes, amounts),
+        hourly=as_integers_if_whole(hourly, _SIDES),
+        routes=as_integers_if_whole(routes, amounts),
         estimate=estimate,
     )

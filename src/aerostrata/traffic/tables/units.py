@@ -13,8 +13,8 @@ from aerostrata.traffic.tables.seats import SeatTable
 
 UNITS = ("movements", "seats", "passengers")
 LOAD_COLUMNS = ("carrier", "registration", "aircraft", "service", "charter", "seats", "passengers")
-# With more flights than this left out, a sum would say little of the airport.
-_MOST_UNKNOWN = 0.5
+# A sum of seats or passengers is refused if it is unknown for over this share of the flights.
+_MAX_UNKNOWN_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -91,13 +91,13 @@ class Loading:
 
     @property
     def options(self) -> dict[str, object]:
-        """Those that were given."""
+        """The options that the user gave."""
         unit = None if self.unit == "movements" else self.unit
         given = {"unit": unit, "seats": self.seats.name, "load_factor": self.load_factor}
         return {name: value for name, value in given.items() if value}
 
     def refuse_unused(self) -> None:
-        """For a result with no use for seats or passengers beyond its unit."""
+        """Refuse a table of seats or a load factor that has no effect in this unit."""
         unused = {"seats": self.unit == "movements", "load_factor": self.unit != "passengers"}
         if name := next((name for name in unused if unused[name] and name in self.options), None):
             unit = "seats" if name == "seats" else "passengers"
@@ -114,9 +114,11 @@ class Loading:
         `seats_estimated` and `passengers_estimated` say which were.
         """
         seats, passengers = pl.col("seats"), pl.col("passengers")
-        carries = pl.col("charter").fill_null(False) | (passengers > 0).fill_null(False)
-        closed = pl.col("service").is_in(["cargo", "other"]).fill_null(False) & ~carries
-        sold = pl.when(closed).then(0).otherwise(seats.fill_null(self.seats.on(flights)))
+        has_passengers = pl.col("charter").fill_null(False) | (passengers > 0).fill_null(False)
+        not_for_sale = (
+            pl.col("service").is_in(["cargo", "other"]).fill_null(False) & ~has_passengers
+        )
+        sold = pl.when(not_for_sale).then(0).otherwise(seats.fill_null(self.seats.on(flights)))
         taken = pl.when(sold == 0).then(0.0).otherwise(sold * pl.lit(self.load_factor, pl.Float64))
         return flights.with_columns(
             seats=sold.cast(pl.Int64),
@@ -126,7 +128,10 @@ class Loading:
         )
 
     def estimate(self, loaded: pl.DataFrame, movements: float) -> Estimate:
-        """Of `loaded` rows that should be all these `movements`. Too many unknown are refused."""
+        """How much of the `loaded` rows' total is estimated or unknown.
+
+        It is refused if too much is unknown, or if some of the `movements` are not single flights.
+        """
         if loaded.height < movements:
             raise no_flights(self.unit)
         amount, rows = loaded[self.unit], max(loaded.height, 1)
@@ -141,7 +146,7 @@ class Loading:
             unknown_aircraft=tuple(names["aircraft"]),
             load_factor=self.load_factor,
         )
-        if amount.null_count() > _MOST_UNKNOWN * len(amount.filter(amount.ne_missing(0))):
+        if amount.null_count() > _MAX_UNKNOWN_SHARE * len(amount.filter(amount.ne_missing(0))):
             lacks_factor = self.unit == "passengers" and self.load_factor is None
             raise InputError(
                 f"The {self.unit} of {amount.null_count():,} of {counted(rows, 'movement')} are "
@@ -185,7 +190,7 @@ def binned(loaded: pl.DataFrame, unit: str, minutes: int) -> pl.DataFrame:
 
 
 def _percent(share: float) -> str:
-    """Never 0% for a few, nor 100% for nearly all."""
+    """A share as a percentage, which is never rounded to 0% or 100%."""
     if share < 0.0005:
         return "Under 0.1%"
     return "Over 99.9%" if 0.9995 <= share < 1 else f"{share:.1%}".replace(".0%", "%")
