@@ -10,8 +10,6 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-# The designator that ICAO flight plans use for an operator that has none.
-NO_AIRLINE = "ZZZ"
 ALL_YEARS = range(1, 9999)
 
 

@@ -38,6 +38,7 @@ class Layout:
     country: the file has all flights at this country's airports, and sees others in part.
     service: the kind of service of all its flights, where the publisher takes only one.
     times: what its actual times are, where their headers do not say "take-off" or "landing".
+    unknown_carrier: the code that the publisher writes for an operator that it does not name.
     note: what the user must know of the publisher's definitions.
     mend: turns the publisher's own conventions into blanks and flags.
     """
@@ -64,6 +65,7 @@ class Layout:
     country: str | None = None
     service: str | None = None
     times: Literal["gate", "as written"] = "as written"
+    unknown_carrier: str | None = None
     note: str = ""
     mend: Callable[[pl.DataFrame], pl.DataFrame] | None = None
 

@@ -103,6 +103,7 @@ OPDI = replace(
     headers={**OPENSKY.headers, "flight": ("fltid",), "carrier": ("icaooperator",)},
     marks=r"^(?=.*\b(fltid|icaooperator|adepp)\b).*\bfirstseen\b",
     advice="Keep flt_id, icao_operator, adep, ades, first_seen and last_seen.",
+    unknown_carrier="ZZZ",
 )
 
 EUROCONTROL_ARCHIVE = Layout(
@@ -125,6 +126,7 @@ EUROCONTROL_ARCHIVE = Layout(
     zone="UTC",
     order="dmy",
     times="gate",
+    unknown_carrier="ZZZ",
     note="EUROCONTROL's filed times are each flight's last flight plan, which is filed again when "
     "the flight is late. They are not the airlines' schedule, and are not read as one by default.",
 )

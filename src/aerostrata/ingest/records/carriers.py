@@ -8,7 +8,6 @@ from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.values import words
 from aerostrata.ingest.values.series import decoded, distinct, either, only
 from aerostrata.ingest.values.words import digest, each, flight_parts, tidy
-from aerostrata.reference.airlines import NO_AIRLINE
 
 ANY_OPERATOR = ""
 _MARKED = re.compile(rf"{words.YES.pattern}|(is.?)?code.?shared?|marketing|c|cs|(代码)?共享.*")
@@ -21,8 +20,9 @@ def carrier_and_flight(cells: Cells) -> dict[str, pl.Series]:
     airlines, flight = [], cells.nothing.cast(pl.UInt32)
     if "carrier" in cells:
         values, position = distinct(cells["carrier"])
+        unknown = cells.plan.layout.unknown_carrier
         codes = (words.name(tidy(value)) for value in values)
-        airlines.append(([None if code == NO_AIRLINE else code for code in codes], position))
+        airlines.append(([None if code == unknown else code for code in codes], position))
     if "flight" in cells and cells["flight"].dtype.is_numeric():
         flight = cells["flight"].cast(pl.UInt32, strict=False).replace(0, None)
     elif "flight" in cells:
