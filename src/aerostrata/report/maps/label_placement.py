@@ -86,7 +86,9 @@ def _place(dots: Floats, views: Views) -> tuple[Ints, Ints]:
     reach = (text + gaps[:, None]) / views.sizes
     by_x = dots[:, _X].argsort()
     xs, ys = dots[by_x, _X], dots[by_x, _Y]
-    _place_in_order(dots, by_x, by_x.argsort(), xs, ys, reach, *views, sides, first_views)
+    # Allocated here, because `np.empty` is slow to compile.
+    scratch = np.empty((2 * len(dots), 5)), np.empty(len(SIDES), np.int64), np.empty(len(SIDES))
+    _place_in_order(dots, by_x, by_x.argsort(), xs, ys, reach, *views, scratch, sides, first_views)
     return sides, first_views
 
 
@@ -101,6 +103,7 @@ def _place_in_order(
     scales: Floats,
     sizes: Floats,
     dot_factors: Floats,
+    scratch: tuple[Floats, Ints, Floats],
     sides: Ints,
     first_views: Ints,
 ) -> None:
@@ -108,8 +111,7 @@ def _place_in_order(
 
     For each label, zoom out from the largest view until it no longer fits on any side.
     """
-    boxes = np.empty((2 * len(dots), 5))
-    firsts, costs = np.empty(len(SIDES), np.int64), np.empty(len(SIDES))
+    boxes, firsts, costs = scratch
     for i in range(len(dots)):
         for side in range(len(SIDES)):
             firsts[side], costs[side] = len(scales), side * _COST_PER_SIDE
@@ -127,12 +129,14 @@ def _place_in_order(
                 if abs(ys[rank] - y) < reach[view, 1] and rank != x_ranks[i]:
                     j = by_x[rank]
                     half, weight = dots[j, _RADIUS] * drawn[2], (dots[j, _RADIUS] / radius) ** 4
-                    _set(boxes, count, xs[rank] * drawn[0], ys[rank] * drawn[1], half, half, weight)
+                    _store_box(
+                        boxes, count, xs[rank] * drawn[0], ys[rank] * drawn[1], half, half, weight
+                    )
                     count += 1
                     if first_views[j] <= view:
                         at_x, at_y = _label_centre(dots, j, sides[j], drawn)
                         half = dots[j, _HALF_WIDTH] + GAP
-                        _set(boxes, count, at_x, at_y, half, float(HALF_HEIGHT), np.inf)
+                        _store_box(boxes, count, at_x, at_y, half, float(HALF_HEIGHT), np.inf)
                         count += 1
             essential = i < _ESSENTIAL_LABELS or i < _ESSENTIAL_LABELS * scales[view]
             fits = _try_sides(dots, i, view, drawn, boxes, count, essential, firsts, costs)
@@ -186,7 +190,7 @@ def _cheapest_side(firsts: Ints, costs: Floats) -> int:
 
 
 @jit
-def _set(
+def _store_box(
     boxes: Floats, row: np.int64, x: float, y: float, half_x: float, half_y: float, weight: float
 ) -> None:
     """Store a box: its centre and half its size, in pixels, and the weight of overlapping it."""
