@@ -54,8 +54,8 @@ class Chart:
     ```
 
     Any `"data"` in `spec` may be a Polars table. A table that several charts use is stored once,
-    dates become ISO text and floats keep four decimals. Expressions may read `room`, the chart's
-    outer width in pixels, `on_page`, which is false in figures and notebooks, and `chosen_group`,
+    dates become ISO text and floats keep four decimals. Expressions may read `chart_width`, the
+    outer width in pixels; `on_page`, which is false in figures and notebooks; and `chosen_group`,
     the type or tier that the reader has chosen, or 0.
 
     To prevent injection, put users' text only in data, scale domains and `Choice.first`. Vega
@@ -123,7 +123,7 @@ class Chart:
 
     def _with_size_and_params(self, spec: Spec) -> Spec:
         params: list[Spec] = [
-            {"name": "room", "value": self.width},
+            {"name": "chart_width", "value": self.width},
             {"name": "on_page", "value": False},
             {"name": "chosen_group", "value": 0},
         ]

@@ -64,12 +64,12 @@ def dates(field: str, *, span: tuple[date, date] | None = None) -> Spec:
         "utcFormat(datum.value, utcdate(datum.value) > 1 ? '%-d %b'"
         " : utcmonth(datum.value) ? '%b' : '%Y')"
     )
-    axis = {"labelExpr": label, "tickCount": {"expr": "ceil(room / 90)"}}
+    axis = {"labelExpr": label, "tickCount": {"expr": "ceil(chart_width / 90)"}}
     scale: Spec = {"type": "utc"}
     if span:
         scale["domain"] = {"expr": f"[toDate('{span[0]}'), toDate('{span[1]}')]"}
         if (days := (span[1] - span[0]).days) < _FEW_DAYS:
-            ticks = {"expr": f"min(ceil(room / 90), {days})"}
+            ticks = {"expr": f"min(ceil(chart_width / 90), {days})"}
             axis = {"labelExpr": "utcFormat(datum.value, '%-d %b')", "tickCount": ticks}
     return {
         "field": field,
@@ -83,7 +83,7 @@ def dates(field: str, *, span: tuple[date, date] | None = None) -> Spec:
 def hours(field: str, title: str | None = "Local time") -> Spec:
     """An axis from midnight to midnight, for a field in hours."""
     axis = {
-        "values": {"expr": "sequence(0, 25, room < 480 ? 6 : 3)"},
+        "values": {"expr": "sequence(0, 25, chart_width < 480 ? 6 : 3)"},
         "labelExpr": "format(datum.value, '02') + ':00'",
         "labelFlush": False,
     }
@@ -93,7 +93,7 @@ def hours(field: str, title: str | None = "Local time") -> Spec:
 def legend(labels: Sequence[str], **more: Any) -> Spec:
     """A legend under the chart, in as many columns as there is room for."""
     entry = _LETTER_WIDTH * max(map(len, labels), default=0) + _LEGEND_ENTRY_PADDING
-    columns = f"clamp(floor((room - {_AXIS_WIDTH}) / {entry:.0f}), 1, {max(len(labels), 1)})"
+    columns = f"clamp(floor((chart_width - {_AXIS_WIDTH}) / {entry:.0f}), 1, {max(len(labels), 1)})"
     return {"title": None, "columns": {"expr": columns}, **more}
 
 

@@ -132,7 +132,7 @@ def scatter_labels(
     fields = [channel["field"] for channel in position.values()]
     rows = airports.select("airport", "radius", *fields).hstack(placed).with_row_index("priority")
     transform = [
-        {"filter": f"room / {WIDTH} >= datum.min_scale"},
+        {"filter": f"chart_width / {WIDTH} >= datum.min_scale"},
         *calculated(
             gap=f"datum.radius + {GAP}",
             across=f"{SIDES[:, 0].tolist()}[datum.side]",

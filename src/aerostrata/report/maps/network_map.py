@@ -124,11 +124,11 @@ def _base_map(layout: MapLayout) -> list[Spec]:
     titles = {
         "align": "left",
         "baseline": "top",
-        "text": {"expr": f"datum.place + (room > 520 && datum.others ? {more} : '')"},
+        "text": {"expr": f"datum.place + (chart_width > 520 && datum.others ? {more} : '')"},
         "dy": 4,
         "clip": False,
         "color": MUTED,
-        "fontSize": {"expr": "room < 520 ? 10 : 12"},
+        "fontSize": {"expr": "chart_width < 520 ? 10 : 12"},
         "limit": {"expr": f"datum.width * width / {WIDTH}"},
     }
     shapes = mark(

@@ -4,7 +4,7 @@ from aerostrata.report.html.chart import Spec
 from aerostrata.report.maps.geography.framing import WIDTH
 
 # The factor on the size of marks in a narrow chart.
-DOT_SCALE = "clamp(sqrt(room / 940), 0.5, 1)"
+DOT_SCALE = "clamp(sqrt(chart_width / 940), 0.5, 1)"
 
 
 def viewport() -> Spec:

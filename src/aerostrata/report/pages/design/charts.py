@@ -139,7 +139,7 @@ def months(result: Design) -> Chart:
         name=pl.Series(map(month_name, firsts)),
         kind=pl.when("peak").then(pl.lit("Peak month")).otherwise(pl.lit("Other months")),
     )
-    short = {"labelExpr": "slice(datum.value, 0, room < 480 ? 1 : 3)"}
+    short = {"labelExpr": "slice(datum.value, 0, chart_width < 480 ? 1 : 3)"}
     spec = mark(
         "bar",
         x=category("name", sort=None, axis=short),

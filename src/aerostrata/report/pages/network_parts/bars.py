@@ -8,7 +8,7 @@ from aerostrata.report.html.chart import Spec
 from aerostrata.report.html.specs import calculated, layer, mark, number
 from aerostrata.report.html.theme import ACCENT, MUTED
 
-NAME_WIDTH = {"expr": "room * 0.42"}
+NAME_WIDTH = {"expr": "chart_width * 0.42"}
 _ROW_HEIGHT = 22  # pixels
 _VALUE_WIDTH = 56  # pixels reserved for the value after the longest bar
 
@@ -37,7 +37,7 @@ def named_bars(
     values = {"align": "left", "dx": 5, "color": MUTED}
     color = color or {"value": ACCENT}
     if color.get("legend"):
-        columns = {"expr": "max(floor(room / 200), 1)"}
+        columns = {"expr": "max(floor(chart_width / 200), 1)"}
         color = color | {"legend": color["legend"] | {"orient": "top", "columns": columns}}
     order = [{"field": value, "order": "descending"}] if most else []
     return layer(

@@ -158,7 +158,7 @@ def _clock(field: str, hours: int) -> Spec:
     """An axis of hours that may run on for days."""
     step = 3 if hours <= 24 else 6 if hours <= 48 else 12
     axis = {
-        "values": {"expr": f"sequence(0, {hours + 1}, room < 480 ? {2 * step} : {step})"},
+        "values": {"expr": f"sequence(0, {hours + 1}, chart_width < 480 ? {2 * step} : {step})"},
         "labelExpr": f"datum.value % 24 || !datum.value || datum.value == {hours}"
         " ? format(datum.value % 24, '02') + ':00' : 'Day ' + (1 + datum.value / 24)",
         "labelFlush": False,

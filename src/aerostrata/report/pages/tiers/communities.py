@@ -208,7 +208,7 @@ def _role_bounds(at: Spec, low: float, high: float) -> list[Spec]:
         {"role": role, "participation": (bounds[i] + bounds[i + 1]) / 2, "within_degree": high}
         for i, role in enumerate(HUB_ROLES)
     ]
-    heading = {"dy": -8, "color": MUTED, "fontSize": {"expr": "room < 520 ? 10 : 12"}}
+    heading = {"dy": -8, "color": MUTED, "fontSize": {"expr": "chart_width < 520 ? 10 : 12"}}
     return [
         mark("rule", {"color": RULE}, data=pl.DataFrame(verticals), **at, y2={"field": "end"}),
         mark("rule", {"color": RULE}, data=pl.DataFrame(verticals[:1]), y=at["y"]),

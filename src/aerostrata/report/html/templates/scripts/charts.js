@@ -26,7 +26,7 @@ function buildSpec(chart, width, signals = {}) {
     datasets[name] ??= rowsOf(tables[value.table]);
     return { name };
   });
-  const values = { room: width, on_page: true, chosen_group: chosenGroup(), ...signals };
+  const values = { chart_width: width, on_page: true, chosen_group: chosenGroup(), ...signals };
   if (chosen.has(chart.choice)) values[chart.choice] = chosen.get(chart.choice);
   for (const param of spec.params) if (Object.hasOwn(values, param.name)) param.value = values[param.name];
   if (chart.aspect) spec.height = Math.round(width * chart.aspect);

@@ -88,7 +88,7 @@ def _calendar(
     rows = ((last.year - origin.year) * 12 + last.month - origin.month) // across + 1
     cells = across * _MONTH_CELLS - (_MONTH_CELLS - 7)
     sizes = {
-        "cell": f"min((room - 30) / {cells:.1f}, {_LARGEST_CELL})",
+        "cell": f"min((chart_width - 30) / {cells:.1f}, {_LARGEST_CELL})",
         "head": f"{_LETTERS_DROP} + ({_FITS_TEXT} ? 8 : -6)",
         "pitch": f"head + 6 * cell + {_ROW_GAP}",
         "height": f"{rows} * pitch - {_ROW_GAP}",

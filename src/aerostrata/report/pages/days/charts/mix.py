@@ -34,7 +34,7 @@ def _stacked(
 ) -> Chart:
     when = pl.col("slot").replace_strict(dict(enumerate(slots, 1)))
     rows = rows.select("type", "days", when=when, kind=_type_label(view)).filter(pl.col("days") > 0)
-    letters = f"slice(datum.value, 0, room / {len(slots)} < 34 ? 1 : 3)"
+    letters = f"slice(datum.value, 0, chart_width / {len(slots)} < 34 ? 1 : 3)"
     spec = mark(
         "bar",
         data=rows,

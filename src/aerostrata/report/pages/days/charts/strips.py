@@ -67,9 +67,9 @@ def _strips(rows: pl.DataFrame, span: tuple[date, date], most_types: int) -> Spe
         name="datum.names[datum.type]",
     )
     label = {
-        "text": {"expr": "room < 600 ? datum.airport : datum.place"},
-        "x": {"expr": "room < 600 ? -46 : -200"},
-        "limit": {"expr": "room < 600 ? 43 : 192"},
+        "text": {"expr": "chart_width < 600 ? datum.airport : datum.place"},
+        "x": {"expr": "chart_width < 600 ? -46 : -200"},
+        "limit": {"expr": "chart_width < 600 ? 43 : 192"},
         "align": "left",
         "color": ACCENT,
         "cursor": "pointer",
@@ -94,7 +94,7 @@ def _strips(rows: pl.DataFrame, span: tuple[date, date], most_types: int) -> Spe
 def _colours(most_types: int) -> Spec:
     groups = range(1, most_types + 1)
     text = f"datum.value ? 'Type ' + datum.value : '{_NO_TYPE}'"
-    fitting = {"expr": "floor((room - (room < 600 ? 50 : 200)) / 80)"}
+    fitting = {"expr": "floor((chart_width - (chart_width < 600 ? 50 : 200)) / 80)"}
     return {
         "field": "type",
         "type": "nominal",

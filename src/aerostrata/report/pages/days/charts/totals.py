@@ -21,7 +21,7 @@ def timeline_chart(view: DaysView) -> Chart:
     margin = timedelta(days=1)
     x = dates("time", span=(first - margin, last + margin))
     at = {"x": x, "y": _total(view, zero=True)}
-    size = {"expr": f"clamp(room * 11 / {view.marks.height}, 9, 70)"}
+    size = {"expr": f"clamp(chart_width * 11 / {view.marks.height}, 9, 70)"}
     tip = view.day_tooltip()
     ring = {"size": 110, "stroke": INK, "strokeWidth": 1.2, "opacity": 1, "cursor": "pointer"}
     gaps = _gaps(view)
@@ -96,8 +96,8 @@ def _periods(view: DaysView, x: Spec) -> list[Spec]:
     regimes = view.result.regimes.select("type", "name", "start", "end", "label")
     if regimes.is_empty():
         return []
-    room = "scale('x', datum.until) - scale('x', datum.time)"
-    fits = f"{room} > {_LETTER_WIDTH} * length(datum.name) + 6"
+    span_width = "scale('x', datum.until) - scale('x', datum.time)"
+    fits = f"{span_width} > {_LETTER_WIDTH} * length(datum.name) + 6"
     label = {"y": -18, "align": "left", "baseline": "bottom", "fontSize": 11}
     ribbon = {"y": -14, "y2": -10}
     return [
