@@ -119,6 +119,18 @@ def test_an_option_of_a_wrong_type_is_told_what_is_accepted(traffic, name, keywo
     assert refusal.value.setting in keywords
 
 
+@pytest.mark.parametrize("function", [ae.read, ae.infer_mappings])
+def test_a_reading_option_of_a_wrong_type_is_told_what_is_accepted(function, path):
+    with pytest.raises(ae.InputError, match=r"cannot be of type list\. Give text or a dict"):
+        function(path, columns=["origin"])
+
+
+@pytest.mark.parametrize("function", [ae.save, ae.write_report])
+def test_only_a_result_is_written(function, traffic, tmp_path):
+    with pytest.raises(ae.InputError, match="Give what an analysis returns"):
+        function(traffic, tmp_path / "out")
+
+
 def test_swapped_arguments_are_told_what_is_accepted(types, traffic):
     with pytest.raises(ae.InputError, match="Give the result of `similar_days`"):
         ae.classify(traffic, types)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol
 
+from aerostrata.core.errors import InputError
 from aerostrata.core.provenance import Provenance
 
 if TYPE_CHECKING:
@@ -26,6 +27,14 @@ class Result(Protocol):
 
     def summary(self) -> dict[str, Any]:
         """The result's own keys of `summary.json`."""
+
+
+def require_result(value: object) -> None:
+    if not hasattr(value, "provenance"):
+        raise InputError(
+            f"The result cannot be of type {type(value).__name__}.",
+            "Give what an analysis returns, such as `similar_days` or `counts`.",
+        )
 
 
 class Displayable:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aerostrata.core.errors import InputError
+from aerostrata.core.result import Result, require_result
 from aerostrata.report.html.closing import closing_section
 from aerostrata.report.html.document import about, page_html
 from aerostrata.report.html.library import chart_library
@@ -21,7 +22,6 @@ from aerostrata.report.whole_file import write_whole
 if TYPE_CHECKING:
     import altair as alt
 
-    from aerostrata.core.result import Result
     from aerostrata.report.html.chart import Spec
 
 _LIBRARY_FILE = "charts.js"
@@ -35,6 +35,7 @@ def has_report(result: Result) -> bool:
 
 def page_of(result: Result) -> Page:
     """The result's page, without the closing section."""
+    require_result(result)
     if not has_report(result):
         raise InputError(
             f"A {result.provenance.analysis} result has no report or charts.",

@@ -11,7 +11,7 @@ import polars.selectors as cs
 
 from aerostrata.core.declaration.decorators import checked
 from aerostrata.core.declaration.markers import Option
-from aerostrata.core.result import Result
+from aerostrata.core.result import Result, require_result
 from aerostrata.core.settings import in_words
 from aerostrata.report.output.folder import files_in, replacing
 
@@ -42,6 +42,7 @@ def save(
     ...     "hourly.csv" in [path.name for path in ae.save(ae.sample("jfk_2013").counts(), folder)]
     True
     """
+    require_result(result)
     folder = Path(folder).expanduser()
     audit = result.provenance.audit
     inputs = [source.path for source in audit.sources if source.path] if audit else []

@@ -3,6 +3,8 @@
 import inspect
 from typing import Any
 
+from aerostrata.core.declaration.decorators import check_arguments
+from aerostrata.core.declaration.parameters import parameters
 from aerostrata.ingest.files.opening import Input
 from aerostrata.ingest.mapping.table import TableMapping
 from aerostrata.ingest.sources import table_mappings
@@ -24,4 +26,5 @@ def infer_mappings(source: Input, **options: Any) -> list[TableMapping]:
     Audit(rows=2, used=1, dropped={'cancelled': 1})
     """
     given = inspect.signature(read).bind(source, **options).arguments
+    check_arguments(parameters(read), given)
     return table_mappings(source, *reading_options(given))

@@ -19,7 +19,7 @@ from aerostrata.core.words import some
 from aerostrata.ingest.clean.pipeline import SecondReading, read_and_clean
 from aerostrata.ingest.files.opening import Input
 from aerostrata.ingest.flight_file.layout import manifest_of
-from aerostrata.ingest.mapping.options import Options, Pairs
+from aerostrata.ingest.mapping.options import Options
 from aerostrata.ingest.mapping.plan import Plan
 from aerostrata.ingest.mapping.saved import MappingSource
 from aerostrata.ingest.records.batch import Reason
@@ -28,7 +28,7 @@ from aerostrata.ingest.records.facts import Facts
 from aerostrata.ingest.side_tables import as_date, read_table
 from aerostrata.ingest.sources import plan_sources
 from aerostrata.ingest.tasks import Task
-from aerostrata.ingest.where import Where, check_found, conditions, positions
+from aerostrata.ingest.where import check_found, conditions, positions
 from aerostrata.reference.airports import Places
 from aerostrata.traffic.audit.dropped import DroppedRows
 from aerostrata.traffic.audit.notes import notes
@@ -62,7 +62,7 @@ def read(
     *,
     airport: HomeAirport = None,
     columns: Annotated[
-        "Pairs | None",
+        str | Mapping[str, str] | None,
         Option(
             "Columns",
             "What columns mean, as origin=From,destination=To.",
@@ -71,7 +71,7 @@ def read(
         ),
     ] = None,
     words: Annotated[
-        "Pairs | None",
+        str | Mapping[str, str] | None,
         Option(
             "Words",
             "What statuses and directions mean, as Gestrichen=cancelled.",
@@ -88,7 +88,7 @@ def read(
         Option("Dates", "How dates are written, as %d/%m/%Y or DD/MM/YYYY.", "FORMAT", form=None),
     ] = None,
     where: Annotated[
-        "Where | None",
+        str | Iterable[str] | Mapping[str, object] | None,
         Option(
             "Only rows where",
             "Keep the rows with these values in a column of the file, as Terminal=1,2.",

@@ -35,6 +35,14 @@ def test_match_writes_its_files_and_keeps_text_as_text(cli, log):
     assert Path("out/report.html").exists()
 
 
+def test_a_schedule_with_no_end_runs_to_the_date_asked_for(cli, log):
+    schedule = Path(__file__).parents[2] / "ingest/traps/ssim_open_ended.ssim"
+    words = ["--airport", "FRA", "--date", "2025-01-08", "--schedule", schedule, "--no-report"]
+    run = cli("match", log, *words, "-o", "out")
+    assert run.exit_code == 0, run.output
+    assert pl.read_csv("out/forecast.csv")["basis"].str.starts_with("schedule").all()
+
+
 def test_backtest_writes_its_files(cli, log):
     assert cli("backtest", log, "--airport", "FRA", "-o", "out").exit_code == 0
     summary = json.loads(Path("out/summary.json").read_text())

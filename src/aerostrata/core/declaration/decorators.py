@@ -53,16 +53,20 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
     @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
         refuse_if_forked()
-        for keyword, value in (*zip(keywords, args, strict=False), *kwargs.items()):
-            if keyword in declared:
-                _check_type(declared[keyword], value)
-                _check_bounds(declared[keyword], value)
+        check_arguments(declared, dict(zip(keywords, args, strict=False)) | kwargs)
         return function(*args, **kwargs)
 
     entries = (f"{keyword}: {each.option.help}" for keyword, each in declared.items())
     arguments = textwrap.indent("\n".join(entries), "    ")
     call.__doc__ = f"{inspect.getdoc(function)}\n\nArgs:\n{arguments}"
     return call
+
+
+def check_arguments(declared: Mapping[str, Parameter], given: Mapping[str, Any]) -> None:
+    for keyword, value in given.items():
+        if keyword in declared:
+            _check_type(declared[keyword], value)
+            _check_bounds(declared[keyword], value)
 
 
 def _check_type(parameter: Parameter, value: Any) -> None:
