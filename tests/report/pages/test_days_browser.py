@@ -76,6 +76,12 @@ def test_no_label_is_cut_or_overlaps(opened, name, width):
     assert layout_faults(opened(name, width=width)) == []
 
 
+@pytest.mark.parametrize("name", ["three years", "eight types"])
+def test_labels_fit_in_a_font_wider_than_arial(opened, monkeypatch, name):
+    monkeypatch.setattr("aerostrata.report.html.theme.FONT", "DejaVu Sans, Verdana, monospace")
+    assert layout_faults(opened(name, width=PHONE)) == []
+
+
 def test_printing_draws_the_charts_that_were_never_scrolled_to(opened):
     page = opened("daily counts")
     chart(page, "calendar")

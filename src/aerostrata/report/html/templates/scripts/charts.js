@@ -8,6 +8,23 @@ const boxes = [...document.querySelectorAll(".chart")];
 const renders = new Map();
 const maps = new Map();
 
+// Charts leave room for text as wide as Arial's. If the reader's font is wider, as DejaVu Sans and
+// Verdana are, the text is made smaller so that it takes the same room.
+const FONT_SAMPLE = { text: "Busy summer weekdays, May 2015", size: 100, widthInArial: 1579 };
+const fontScale = Math.min(FONT_SAMPLE.widthInArial / textWidth(FONT_SAMPLE), 1);
+
+function textWidth({ text, size }) {
+  const context = createElement("canvas").getContext("2d");
+  context.font = `${size}px ${config.font}`;
+  return context.measureText(text).width;
+}
+
+// A reviver for `JSON.parse` that scales font sizes, whether numbers or Vega expressions.
+function scaleFont(key, value) {
+  if (!/fontSize$/i.test(key)) return value;
+  return value.expr ? { expr: `(${value.expr}) * ${fontScale}` } : value * fontScale;
+}
+
 // Turns a table stored by column into rows. Vega mutates its rows, so each chart gets a copy.
 function rowsOf(columns) {
   const names = Object.keys(columns);
@@ -20,8 +37,8 @@ function rowsOf(columns) {
 function buildSpec(chart, width, signals = {}) {
   const datasets = {};
   const layout = width < NARROW ? chart.layouts.at(-1) : chart.layouts[0];
-  const spec = JSON.parse(JSON.stringify(layout), (key, value) => {
-    if (key !== "data" || value?.table === undefined) return value;
+  const spec = JSON.parse(JSON.stringify({ ...layout, config }), (key, value) => {
+    if (key !== "data" || value?.table === undefined) return scaleFont(key, value);
     const name = `table${value.table}`;
     datasets[name] ??= rowsOf(tables[value.table]);
     return { name };
@@ -30,7 +47,7 @@ function buildSpec(chart, width, signals = {}) {
   if (chosen.has(chart.choice)) values[chart.choice] = chosen.get(chart.choice);
   for (const param of spec.params) if (Object.hasOwn(values, param.name)) param.value = values[param.name];
   if (chart.aspect) spec.height = Math.round(width * chart.aspect);
-  return { ...spec, width, datasets, config, background: "transparent", padding: 2 };
+  return { ...spec, width, datasets, background: "transparent", padding: 2 };
 }
 
 function setSignals(view, signals) {

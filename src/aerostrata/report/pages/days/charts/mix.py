@@ -70,8 +70,11 @@ def means_chart(view: DaysView) -> Chart:
         text=pl.Series(map(amount, rows["value"])),
     )
     scale = {"domain": [0, max(*rows["value"], 1) * 1.16], "nice": False}
+    # The legend starts where the bars do, so a word to a line leaves it more room on a phone.
+    axis = {"labelExpr": "split(datum.value, ' ')"}
+    bands = {"domain": list(names.values()), "paddingInner": 0.2}
     at = {
-        "y": category("feature", scale={"domain": list(names.values()), "paddingInner": 0.2}),
+        "y": category("feature", scale=bands, axis=axis),
         "yOffset": category("type", scale={"domain": list(view.names)}),
         "x": number("value", f"Mean {view.unit}", scale=scale, axis={"tickCount": 4}),
     }
