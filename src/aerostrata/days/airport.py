@@ -48,7 +48,7 @@ class AirportInfo:
     def of_each(cls, traffic: Traffic, codes: Sequence[str]) -> list[Self]:
         """Look up several airports, by the codes that the data uses."""
         table = traffic.places.lookup(codes).select("code", "name", "country", "zone", "lat")
-        places = {code: known for code, *known in table.iter_rows()}
+        places = {code: facts for code, *facts in table.iter_rows()}
         return [
             cls(code, code, name, country, zone, traffic.detail(code), latitude)
             for code in codes

@@ -227,5 +227,5 @@ def _detect_unusual(model: AirportModel, observations: DayObservations) -> Unusu
         return unusual_days(observations, expected=expected)
     if classifier.paper or not non_calendar.any():
         return unusual_days(observations)
-    known = NonCalendarTypes(np.where(non_calendar[labels], labels + 1, 0))
-    return unusual_days(observations, non_calendar=known)
+    from_model = NonCalendarTypes(np.where(non_calendar[labels], labels + 1, 0))
+    return unusual_days(observations, non_calendar=from_model)

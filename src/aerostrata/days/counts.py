@@ -216,9 +216,14 @@ def day_counts(
         table = traffic.movements(same_width, minutes=width, basis=basis)
         rows = table.partition_by("airport", as_dict=True)
         for airport in same_width:
-            own, span = rows.get((airport,), table[:0]), spans.get((airport,), coverage[:0])
+            airport_rows, span = (
+                rows.get((airport,), table[:0]),
+                spans.get((airport,), coverage[:0]),
+            )
             directions = directions_of(details[airport])
-            counts[airport] = DayCounts.from_tables(own, span, directions, width, partial=partial)
+            counts[airport] = DayCounts.from_tables(
+                airport_rows, span, directions, width, partial=partial
+            )
     return {airport: counts[airport] for airport in airports}
 
 

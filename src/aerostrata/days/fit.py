@@ -115,13 +115,13 @@ class Fit:
     def required_gap(self) -> float:
         """The least `gap` that shows distinct types, and not a continuum cut into pieces."""
         autocorrelation = self._separation.autocorrelation(self.days.dates[~self.detected.unusual])
-        return min(autocorrelation.value, Autocorrelation.NARROW.value)
+        return min(autocorrelation.required_gap, Autocorrelation.FEW_AXES.required_gap)
 
     @property
     def clear(self) -> bool:
         """Whether the types are well separated. If not, their structure is called weak."""
         gap = self.gap or 0
-        wide = gap >= Autocorrelation.NONE.value and gap >= self.required_gap
+        wide = gap >= Autocorrelation.NONE.required_gap and gap >= self.required_gap
         return wide and not self.has_tiny_type and not self.may_hide_a_type
 
     @property
@@ -130,8 +130,10 @@ class Fit:
         classifier = self.model.classifier
         if classifier.paper or self.follows_calendar:
             return False
-        seasonal = bool(classifier.seasonality) or self.required_gap > Autocorrelation.NONE.value
-        return seasonal and self._separation.has_bimodal_group
+        seasonal = (
+            bool(classifier.seasonality) or self.required_gap > Autocorrelation.NONE.required_gap
+        )
+        return seasonal and self._separation.has_bimodal_cluster
 
     @property
     def has_tiny_type(self) -> bool:

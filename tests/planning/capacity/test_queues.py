@@ -74,8 +74,8 @@ def test_a_curfew_from_a_file_holds_flights_over_midnight(tmp_path):
     found = queues(expected([0] * 23 + [6, 0]), str(path))
     assert found.hours["queue"][22:27].to_list() == [0, 6, 6, 6, 0]
     assert found.dates["delay_minutes"].to_list() == [180, 2 * 360 + 18]
-    assert found.option == "limits.csv"
-    assert "still holds 6" in queues(expected([0] * 23 + [6]), path).notes[0]
+    assert found.capacity_label == "limits.csv"
+    assert "still holds 6 flights" in queues(expected([0] * 23 + [6]), path).notes[0]
 
 
 def test_an_airport_that_the_file_lacks_has_no_limit_and_is_named():
@@ -88,7 +88,7 @@ def test_an_airport_that_the_file_lacks_has_no_limit_and_is_named():
 def test_bare_totals_queue_and_daily_totals_do_not():
     totals = expected([30]).with_columns(arrivals=0)
     assert queues(totals, 20).hours["queue", "arrivals_queue"].row(0) == (10, None)
-    with pytest.raises(InputError, match="does not tell arrivals"):
+    with pytest.raises(InputError, match="has only their sum"):
         queues(totals, "arrivals=20")
     daily = expected([1500]).head(1).with_columns(hour=pl.lit(None, pl.Int64))
     assert queues(daily, "1,400").dates.row(0)[2:] == (1, 1, None, None, None)

@@ -17,6 +17,8 @@ from aerostrata.core.arrays import Floats, Ints
 
 BAND_PAIRS = 2_000_000
 SAMPLED_PAIRS = 20_000
+# The rows of the counts that `_count_sorted_pairs` fills.
+_WITHIN, _BETWEEN, _DISCORDANT, _TIED, _WITHIN_AT_DISTANCE = range(5)
 
 
 class Concordance(NamedTuple):
@@ -35,15 +37,17 @@ def count_concordance(x: Floats, labelings: Ints) -> list[Concordance]:
     """
     points = UniqueRows.of(np.column_stack([x, labelings.T]))
     rows, labels = x[points.first_row], labelings.T[points.first_row].copy()
+    # The distance loop needs the data in both memory orders. A weight counts a row's duplicates.
     columns, weights = rows.T.copy(), points.weights.astype(np.int64)
 
     def count_band(band: tuple[float, float]) -> Ints:
-        found = min(BAND_PAIRS * 3 // 2, len(rows) ** 2)
+        capacity = min(BAND_PAIRS * 3 // 2, len(rows) ** 2)
         while True:
-            squares, pairs = np.empty(found), np.empty(found, np.int64)
+            squares, pairs = np.empty(capacity), np.empty(capacity, np.int64)
             found = _collect_pairs(columns, rows, *band, squares, pairs)
-            if found <= len(squares):
+            if found <= capacity:
                 break
+            capacity = found
         order = squares[:found].argsort()
         counts = np.zeros((5, len(labelings)), np.int64)
         _count_sorted_pairs(squares[order], pairs[order], labels, weights, counts)
@@ -51,6 +55,7 @@ def count_concordance(x: Floats, labelings: Ints) -> list[Concordance]:
 
     bands = np.array(in_threads(count_band, pairwise(_band_edges(rows))))
     within, between, discordant, tied, _ = bands.transpose(1, 0, 2)
+    # A within-cluster pair is also discordant with every between-cluster pair of an earlier band.
     discordant = (discordant + within * (between.cumsum(axis=0) - between)).sum(axis=0)
     tied = tied.sum(axis=0)
     concordant = within.sum(axis=0) * between.sum(axis=0) - discordant - tied
@@ -73,7 +78,8 @@ def _collect_pairs(
 ) -> int:
     """Count the pairs of rows whose squared distance is in [low, high).
 
-    As many as fit are stored in `squares` and in `pairs`, which packs two 32-bit row indices.
+    As many as fit are stored in `squares` and in `pairs`, which packs two 32-bit row indices. Each
+    row is also paired with itself, which stands for the pairs among its duplicates.
     """
     count, found = len(rows), 0
     row_squares = np.empty(count)
@@ -93,8 +99,8 @@ def _count_sorted_pairs(
 ) -> None:
     """Scan pairs in order of distance, and fill `counts`, of shape (5, partitions).
 
-    Its rows hold (0) within-cluster pairs, (1) between-cluster pairs, (2) discordant comparisons,
-    (3) tied comparisons, and (4) a running count of within-cluster pairs at the current distance.
+    Its rows hold the within-cluster pairs, the between-cluster pairs, the discordant comparisons,
+    the tied comparisons, and a running count of within-cluster pairs at the current distance.
     """
     at_distance = 0
     for n in range(len(pairs)):
@@ -102,13 +108,14 @@ def _count_sorted_pairs(
         row_pairs = weights[i] * weights[j] if i != j else weights[i] * (weights[i] - 1) // 2
         at_distance += row_pairs
         for p in range(labels.shape[1]):
-            counts[4, p] += row_pairs * (labels[i, p] == labels[j, p])
+            counts[_WITHIN_AT_DISTANCE, p] += row_pairs * (labels[i, p] == labels[j, p])
         if n + 1 == len(pairs) or squares[n + 1] != squares[n]:
             for p in range(labels.shape[1]):
-                within, between = counts[4, p], at_distance - counts[4, p]
-                counts[2, p] += within * counts[1, p]
-                counts[3, p] += within * between
-                counts[0, p] += within
-                counts[1, p] += between
-                counts[4, p] = 0
+                within = counts[_WITHIN_AT_DISTANCE, p]
+                between = at_distance - within
+                counts[_DISCORDANT, p] += within * counts[_BETWEEN, p]
+                counts[_TIED, p] += within * between
+                counts[_WITHIN, p] += within
+                counts[_BETWEEN, p] += between
+                counts[_WITHIN_AT_DISTANCE, p] = 0
             at_distance = 0

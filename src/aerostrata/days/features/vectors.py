@@ -10,7 +10,7 @@ FEATURES = ("arrivals", "departures", "total", *DIRECTION)
 
 # Added before taking the square root, which is steep near zero, so that one flight in an otherwise
 # empty hour is not a large change.
-_SQRT_OFFSET = 2.0
+SQRT_OFFSET = 2.0
 
 
 def paper_features(days: DayCounts, windows: Windows) -> dict[str, Floats]:
@@ -37,4 +37,4 @@ def sqrt_counts(days: DayCounts) -> Floats:
     with its square root, so on this scale busy and quiet hours are equally noisy.
     """
     _, directions, bins = days.counts.shape
-    return np.asarray(np.sqrt(days.counts.reshape(-1, directions * bins) + _SQRT_OFFSET))
+    return np.asarray(np.sqrt(days.counts.reshape(-1, directions * bins) + SQRT_OFFSET))

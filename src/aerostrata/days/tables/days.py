@@ -46,8 +46,8 @@ def _day_columns(
 
     def over_span(values: Floats | Ints | None, decimals: int = 0) -> Floats:
         """Expand the whole days' values to every date, with NaN for missing and partial days."""
-        known = np.nan if values is None else values[rows].round(decimals)
-        return np.where(rows >= 0, known, np.nan)
+        rounded = np.nan if values is None else values[rows].round(decimals)
+        return np.where(rows >= 0, rounded, np.nan)
 
     features, names = paper_features(days, model.classifier.windows), [*model.names, None]
     labels = np.where(rows >= 0, classification.labels[rows], -1).tolist()

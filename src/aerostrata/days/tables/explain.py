@@ -80,8 +80,8 @@ def untyped_day_notes(days: DayCounts) -> list[str]:
 def merge_notes(notes: Mapping[str, Sequence[str]]) -> list[str]:
     """Many airports' notes, each given once, and led by its airports unless it applies to all."""
     where: dict[str, list[str]] = {}
-    for code, own in notes.items():
-        for note in own:
+    for code, airport_notes in notes.items():
+        for note in airport_notes:
             where.setdefault(note, []).append(code)
     return [n if len(at) == len(notes) else f"{some(at)}: {n}" for n, at in where.items()]
 

@@ -31,7 +31,7 @@ def _type_columns(fit: Fit) -> Columns:
     features = paper_features(fit.days, fit.model.classifier.windows)
     labels, totals = fit.classification.labels, features["total"]
     means = group_means(np.column_stack(list(features.values()))[fit.typical], labels[fit.typical])
-    known = dict(zip(features, means.round(2).T, strict=True))
+    feature_means = dict(zip(features, means.round(2).T, strict=True))
     sizes = np.bincount(labels)
     low, high = np.transpose(
         [np.quantile(totals[_typical_days(fit, label)], _TOTAL_QUANTILES) for label in range(fit.k)]
@@ -44,7 +44,7 @@ def _type_columns(fit: Fit) -> Columns:
         "name": list(fit.model.names),
         "days": sizes,
         "share": (sizes / len(labels)).round(4),
-        **{f: known.get(f, np.full(fit.k, np.nan)) for f in FEATURES},
+        **{f: feature_means.get(f, np.full(fit.k, np.nan)) for f in FEATURES},
         "total_low": low,
         "total_high": high,
         "representative": fit.days.dates[[_representative(fit, label) for label in range(fit.k)]],

@@ -35,7 +35,7 @@ _VOLUME_WEIGHT = 2.0
 # The width of the moving average that estimates the seasonal factors.
 _SMOOTHING_DAYS = 19
 # Seasonality is ignored if the standard deviation of its logarithm is below this.
-_MIN_SEASONAL_DEVIATION = 0.015
+_MIN_SEASONAL_SD = 0.015
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,8 +47,8 @@ class SeasonalFactors:
 
     def on(self, dates: Dates) -> Floats:
         """The factors on any dates, by linear interpolation."""
-        numbers, known = dates.astype(np.int64), self.dates.astype(np.int64)
-        return np.asarray(np.interp(numbers, known, self.factors))
+        numbers, fitted_numbers = dates.astype(np.int64), self.dates.astype(np.int64)
+        return np.asarray(np.interp(numbers, fitted_numbers, self.factors))
 
     def adjust(self, days: DayCounts, dates: Dates | None = None) -> DayCounts:
         """Seasonally adjust the counts, by the factors on their own dates or else on `dates`."""
@@ -123,10 +123,12 @@ def _off_weekly_pattern(days: DayCounts, points: Floats, neighbour_distances: Fl
     before, after = (days.rows(days.dates + step) for step in (-WEEK, WEEK))
     # Under a steady trend a day lies halfway between the two, so their midpoint is compared too.
     references = points[before], points[after], (points[before] + points[after]) / 2
-    known = np.array([before >= 0, after >= 0, (before >= 0) & (after >= 0)])
-    distances = np.where(known, np.linalg.norm(points - np.array(references), axis=2), np.inf)
+    has_reference = np.array([before >= 0, after >= 0, (before >= 0) & (after >= 0)])
+    distances = np.where(
+        has_reference, np.linalg.norm(points - np.array(references), axis=2), np.inf
+    )
     far = distances.min(axis=0) > _OFF_PATTERN_RATIO * neighbour_distances + 1e-6
-    return np.asarray(known.any(axis=0) & far)
+    return np.asarray(has_reference.any(axis=0) & far)
 
 
 def _weekly_recurrence(days: DayCounts, labels: Ints) -> Floats:
@@ -161,7 +163,7 @@ def _seasonal_factors(days: DayCounts, labels: Ints) -> SeasonalFactors | None:
         weights = 1 / (variances + 1e-4)
         at_knots = _moving_average(days.day_numbers, residuals, weights, knots)
         log_factors = np.interp(days.day_numbers, knots, at_knots)
-    if log_factors.std() < _MIN_SEASONAL_DEVIATION:
+    if log_factors.std() < _MIN_SEASONAL_SD:
         return None
     factors = np.exp(at_knots - log_factors.mean()).round(4)
     return SeasonalFactors(knots.astype("datetime64[D]"), factors)

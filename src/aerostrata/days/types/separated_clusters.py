@@ -32,38 +32,39 @@ def separated_clusters(x: Floats, dates: Dates | None, *, seed: int) -> Separati
 
     min_size = min_cluster_size(len(x))
     initial = min(_INITIAL_CLUSTERS, max(len(x) // min_size, 1))
-    groups = Separation.of(x, kmeans(x, initial, seed=seed, starts=1).labels)
-    while groups.k > 1:
-        if groups.gaps.min() > _MIN_PROMISING_GAP:
-            groups = Separation.refined(x, groups.labels)
-        if groups.sizes.min() < min_size:
-            labels = _dissolve(groups, int(groups.sizes.argmin()))
-        elif groups.k > MAX_TYPES or not _well_separated(groups, dates):
-            labels = _merge_closest(groups)
+    clusters = Separation.of(x, kmeans(x, initial, seed=seed, starts=1).labels)
+    while clusters.k > 1:
+        if clusters.gaps.min() > _MIN_PROMISING_GAP:
+            clusters = Separation.refined(x, clusters.labels)
+        if clusters.sizes.min() < min_size:
+            labels = _dissolve(clusters, int(clusters.sizes.argmin()))
+        elif clusters.k > MAX_TYPES or not _well_separated(clusters, dates):
+            labels = _merge_closest(clusters)
         else:
             break
-        groups = Separation.of(x, labels)
-    return groups
+        clusters = Separation.of(x, labels)
+    return clusters
 
 
-def _well_separated(groups: Separation, dates: Dates | None) -> bool:
-    gap = float(groups.gaps.min())
-    if gap < Autocorrelation.NONE.value:
+def _well_separated(clusters: Separation, dates: Dates | None) -> bool:
+    gap = float(clusters.gaps.min())
+    if gap < Autocorrelation.NONE.required_gap:
         return False
-    return dates is None or gap >= groups.autocorrelation(dates).value
+    return dates is None or gap >= clusters.autocorrelation(dates).required_gap
 
 
-def _merge_closest(groups: Separation) -> Ints:
+def _merge_closest(clusters: Separation) -> Ints:
     """Merge the closest two clusters, and any reciprocal nearest neighbours with a narrow gap."""
-    own, nearest, gaps = np.arange(groups.k), groups.gaps.argmin(axis=1), groups.gaps.min(axis=1)
-    join = (nearest[nearest] == own) & (gaps < _MIN_PROMISING_GAP)
-    into = np.where(join, np.minimum(own, nearest), own)
+    labels = np.arange(clusters.k)
+    nearest, gaps = clusters.gaps.argmin(axis=1), clusters.gaps.min(axis=1)
+    join = (nearest[nearest] == labels) & (gaps < _MIN_PROMISING_GAP)
+    into = np.where(join, np.minimum(labels, nearest), labels)
     into[nearest[gaps.argmin()]] = into[gaps.argmin()]
-    return into[groups.labels]
+    return into[clusters.labels]
 
 
-def _dissolve(groups: Separation, dissolved: int) -> Ints:
+def _dissolve(clusters: Separation, dissolved: int) -> Ints:
     """Labels that give each day its nearest cluster other than `dissolved`."""
-    distances = squared_distances(groups.points, groups.centres)
+    distances = squared_distances(clusters.points, clusters.centres)
     distances[:, dissolved] = np.inf
     return np.asarray(distances.argmin(axis=1))

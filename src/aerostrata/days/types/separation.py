@@ -1,6 +1,7 @@
 """How well separated clusters of days are, by the Mahalanobis distance between their centres.
 
-The linear algebra that the other modules of the method share is here too.
+That distance, in within-cluster standard deviations, is called the gap between two clusters. It is
+unrelated to the gap statistic. The linear algebra that this folder shares is here too.
 """
 
 from dataclasses import dataclass
@@ -14,16 +15,19 @@ from aerostrata.core.arrays import Dates, Floats, Ints
 
 # A floor on the standard deviation of the square root of a count. Without it, among days that
 # repeat exactly, a difference of one flight would make a new type.
-_MIN_DEVIATION = 0.2
-# The best split of n days that have no clusters overstates their gap by a share of about this / n.
+_MIN_SD = 0.2
+# Clustering picks the split with the widest gap, so on n days it inflates gaps by about this / n.
 _SMALL_SAMPLE_BIAS = 5
 # An autocorrelation counts if it is this large, and this many standard errors above 0.
 _MIN_CORRELATION, _MIN_Z_SCORE = 0.1, 3.5
 # A cluster is bimodal if it splits into halves this many standard deviations apart, of this many
 # days each.
 _BIMODAL_GAP, _MIN_HALF_DAYS = 3.3, 5
-# A bimodal cluster inflates the pooled variance, so its halves' deviation may be below 1, to this.
-_MIN_HALF_DEVIATION = 0.6
+# A floor on the standard deviation within those halves. It is below the pooled value of 1, because
+# a bimodal cluster inflates the pooled variance.
+_MIN_HALF_SD = 0.6
+# A smaller cluster is not tested for bimodality.
+_MIN_BIMODAL_DAYS = 15
 _MAX_PASSES = 20
 # Up to this many groups, a matrix product sums them faster than `np.bincount` does.
 _FEW_GROUPS = 64
@@ -31,7 +35,7 @@ _MAX_AXES, _DAYS_PER_AXIS = 8, 15
 
 
 class Autocorrelation(Enum):
-    """How many axes have autocorrelated residuals. The value is the gap that clusters then need.
+    """How many axes have autocorrelated residuals, which sets the gap that clusters need.
 
     Traffic that drifts through time leaves wider gaps between clusters, even when it has no
     distinct types.
@@ -39,11 +43,16 @@ class Autocorrelation(Enum):
 
     NONE = 3.8
     """No axis. Cutting a normal distribution in two leaves a gap of 2.7, and a uniform one 3.5."""
-    NARROW = 5.0
+    FEW_AXES = 5.0
     """A few axes, as with seasonal volume. Cutting a sine wave leaves a gap of up to 4.2."""
-    BROAD = 10.0
+    MOST_AXES = 10.0
     """Half the axes or more, as with real timetables. These change by the month and the weekday,
     and leave gaps of 4 to 8 that appear or vanish when a few days are removed."""
+
+    @property
+    def required_gap(self) -> float:
+        """The least gap that shows two clusters to be distinct."""
+        return self.value
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,18 +79,18 @@ class Separation:
         means = group_means(x, labels)
         within = x - means[labels]
         variances, vectors = np.linalg.eigh(within.T @ within / max(len(x) - len(means), 1))
-        axes = vectors / np.sqrt(np.maximum(variances, _MIN_DEVIATION**2))
+        axes = vectors / np.sqrt(np.maximum(variances, _MIN_SD**2))
         return cls(labels, axes, x @ axes, means @ axes)
 
     @classmethod
     def refined(cls, x: Floats, labels: Ints) -> Self:
         """Move days to their nearest centre and re-estimate the covariance, until none moves."""
         for _ in range(_MAX_PASSES):
-            groups = cls.of(x, labels)
-            labels = squared_distances(groups.points, groups.centres).argmin(axis=1)
-            if np.array_equal(labels, groups.labels):
+            clusters = cls.of(x, labels)
+            labels = squared_distances(clusters.points, clusters.centres).argmin(axis=1)
+            if np.array_equal(labels, clusters.labels):
                 break
-        return groups
+        return clusters
 
     @property
     def k(self) -> int:
@@ -99,13 +108,14 @@ class Separation:
         the pooled one if that is larger. The distance is corrected for its upward bias from
         sampling error, which is large only when the days are few.
         """
-        squares = squared_distances(self.centres, self.centres)
-        along = self.residuals @ self.centres.T
-        along -= along[np.arange(len(along)), self.labels, None]
-        variances = group_means(along**2, self.labels) / np.maximum(squares, 1e-12)
+        squared_gaps = squared_distances(self.centres, self.centres)
+        # Each day's residual, projected on the line from its cluster's centre to each other centre.
+        projections = self.residuals @ self.centres.T
+        projections -= projections[np.arange(len(projections)), self.labels, None]
+        variances = group_means(projections**2, self.labels) / np.maximum(squared_gaps, 1e-12)
         sampling_bias = self.points.shape[1] * np.add.outer(1 / self.sizes, 1 / self.sizes)
         pair_variances = np.maximum((variances + variances.T) / 2, 1)
-        gaps = np.sqrt(np.maximum(squares / pair_variances - sampling_bias, 0))
+        gaps = np.sqrt(np.maximum(squared_gaps / pair_variances - sampling_bias, 0))
         gaps /= 1 + _SMALL_SAMPLE_BIAS / len(self.labels)
         np.fill_diagonal(gaps, np.inf)
         return np.asarray(gaps)
@@ -116,30 +126,30 @@ class Separation:
         return np.asarray(self.points - self.centres[self.labels])
 
     @property
-    def has_bimodal_group(self) -> bool:
+    def has_bimodal_cluster(self) -> bool:
         """Whether some cluster has two halves that lie nearly as far apart as distinct clusters.
 
         Each is split along its first principal axis, where the between-group sum of squares is
         greatest (Otsu's method).
         """
-        for label in np.flatnonzero(self.sizes >= _DAYS_PER_AXIS):
+        for label in np.flatnonzero(self.sizes >= _MIN_BIMODAL_DAYS):
             residuals = self.residuals[self.labels == label]
-            along = np.sort(residuals @ np.linalg.eigh(residuals.T @ residuals)[1][:, -1])
-            below = np.arange(1, len(along))
-            between = along.cumsum()[:-1] ** 2 * len(along) / (below * below[::-1])
-            cut = between.argmax()
-            within = max(along @ along - between[cut], 1e-9) / (len(along) - 2)
-            gap = (along[cut + 1 :].mean() - along[: cut + 1].mean()) / max(
-                within**0.5, _MIN_HALF_DEVIATION
+            scores = np.sort(residuals @ np.linalg.eigh(residuals.T @ residuals)[1][:, -1])
+            lower_sizes = np.arange(1, len(scores))
+            between_ss = scores.cumsum()[:-1] ** 2 * len(scores) / (lower_sizes * lower_sizes[::-1])
+            cut = between_ss.argmax()
+            within_variance = max(scores @ scores - between_ss[cut], 1e-9) / (len(scores) - 2)
+            gap = (scores[cut + 1 :].mean() - scores[: cut + 1].mean()) / max(
+                within_variance**0.5, _MIN_HALF_SD
             )
-            if gap > _BIMODAL_GAP and min(cut + 1, len(along) - cut - 1) >= _MIN_HALF_DAYS:
+            if gap > _BIMODAL_GAP and min(cut + 1, len(scores) - cut - 1) >= _MIN_HALF_DAYS:
                 return True
         return False
 
     def autocorrelation(self, dates: Dates) -> Autocorrelation:
         """How widely the residuals are autocorrelated, at a lag of one day or of one week."""
         at_lags = (self._autocorrelation_at(lag, dates) for lag in (1, 7))
-        return max(at_lags, key=lambda found: found.value)
+        return max(at_lags, key=lambda found: found.required_gap)
 
     def _autocorrelation_at(self, lag: int, dates: Dates) -> Autocorrelation:
         later = np.minimum(np.searchsorted(dates, dates + lag), len(dates) - 1)
@@ -150,12 +160,12 @@ class Separation:
         variances = np.maximum((now**2 + then**2).mean(axis=0) / 2, 1)
         correlations = np.sort((now * then).mean(axis=0) / variances)
         standard_error = len(now) ** -0.5
-        median_error = standard_error * (2 / len(correlations)) ** 0.5
+        standard_error_of_median = standard_error * (2 / len(correlations)) ** 0.5
         median, highest = correlations[len(correlations) // 2], correlations[-1]
-        if median > max(_MIN_CORRELATION, _MIN_Z_SCORE * median_error):
-            return Autocorrelation.BROAD
+        if median > max(_MIN_CORRELATION, _MIN_Z_SCORE * standard_error_of_median):
+            return Autocorrelation.MOST_AXES
         if highest > max(_MIN_CORRELATION, _MIN_Z_SCORE * standard_error):
-            return Autocorrelation.NARROW
+            return Autocorrelation.FEW_AXES
         return Autocorrelation.NONE
 
 
@@ -189,7 +199,7 @@ def whitening(noise: Floats, *, ridge: float) -> Floats:
     """
     variances, vectors = np.linalg.eigh(noise.T @ noise / max(len(noise), 1))
     widened = variances + ridge * variances.mean()
-    return np.asarray(vectors / np.sqrt(np.maximum(widened, _MIN_DEVIATION**2)))
+    return np.asarray(vectors / np.sqrt(np.maximum(widened, _MIN_SD**2)))
 
 
 def squared_distances(a: Floats, b: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """The detector of unusual days, which every analysis shares.
 
-Each day is compared with the running median of its weekday in the surrounding weeks. Robust tests
-on its total, its hourly profile, its balance of arrivals and departures, and its cancellations and
-delay decide whether it is an outlier. The tests that it fails suggest the cause.
+Each day is compared with the running median of its weekday in the surrounding weeks, as in a Hampel
+filter. Robust tests on its total, its hourly profile, its balance of arrivals and departures, and
+its cancellations and delay decide whether it is an outlier. The tests that fire suggest the cause.
 """
 
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from aerostrata.core.arrays import Dates, Flags, Floats, Ints
 from aerostrata.days.counts import BOTH, DayCounts
 from aerostrata.days.dates import WEEK, weekdays_of
+from aerostrata.days.features.vectors import SQRT_OFFSET
 from aerostrata.days.types.non_calendar import NonCalendarTypes, find_non_calendar_types
 from aerostrata.days.unusual.level_shifts import in_lasting_loss
 from aerostrata.days.unusual.observations import DayObservations
@@ -26,15 +27,18 @@ _WINDOW_WEEKS = 3
 _WINDOW_DAYS = 28
 # Losing this share of the expected total is unusual however variable the airport's days are.
 _LARGE_LOSS = 0.2
-# A smaller loss must be this share of the total, and this many robust standard deviations.
-_MIN_CHANGE, _DEVIATIONS = 0.1, 4.5
+# Otherwise a loss must be this share of the total, and this many robust standard deviations. A gain
+# must be twice this share.
+_MIN_CHANGE, _OUTLIER_Z_SCORE = 0.1, 4.5
 # Weeks whose totals are within this share of each other are at the same level.
 _LEVEL_TOLERANCE = 0.18
-# A change within this many standard deviations of a Poisson count may be chance.
-_POISSON_DEVIATIONS = 2.5
-# A day is disrupted if this share and number of its flights are cancelled, or if its mean delay is
-# this far above the usual.
-_CANCELLED_SHARE, _MIN_CANCELLED, _DELAY_MINUTES = 0.145, 3, 60
+# A change within this many Poisson standard deviations, or this many movements, may be chance.
+_POISSON_Z_SCORE, _CHANCE_MOVEMENTS = 2.5, 4
+# A day is disrupted if its cancellations reach this share of its flights, this much more than the
+# usual share, and this number.
+_CANCELLED_SHARE, _EXCESS_CANCELLED_SHARE, _MIN_CANCELLED = 0.145, 0.1, 3
+# It is also disrupted if its mean delay is this far above the usual, over at least so many flights.
+_DELAY_MINUTES, _MIN_FLIGHTS_FOR_DELAY = 60, 20
 # Arrivals and departures are unbalanced if they differ by this share of the day's total, and by
 # this many times their usual difference.
 _IMBALANCE_SHARE, _IMBALANCE_RATIO = 0.15, 10
@@ -49,8 +53,8 @@ _BUSY_HOUR = 12
 class UnusualDays:
     """The detector's result for each whole day.
 
-    `excluded_from_fit` and `distorted` rest on the counts and not on delays or cancellations, so
-    that hourly counts give the same types as the flight records behind them.
+    `excluded_from_fit` and `distorted` ignore delays and cancellations. Hourly counts have neither,
+    and must give the same day types as the flight records that they were counted from.
 
     Attributes:
         cause: "holiday", "disruption", "data" or "other"; empty on an ordinary day.
@@ -116,12 +120,13 @@ def unusual_days(
     near_holiday = total_differs & (observations.holiday != "") & ~tests.collapsed
     holiday = near_holiday | (differs & observations.day_off)
     faulty = tests.unbalanced | (tests.has_empty_hours & ~observations.day_off)
-    sudden_loss, other = tests.low & ~tests.lasting_loss, differs & ~tests.new_level
+    sudden_loss = tests.low & ~tests.lasting_loss
+    outlier = differs & ~tests.new_level
     disrupted = tests.disrupted | (tests.unbalanced & tests.evacuated)
     # The first condition that holds gives the cause.
-    conditions = [disrupted, faulty, holiday, sudden_loss & ~tests.planned_loss, other]
+    conditions = [disrupted, faulty, holiday, sudden_loss & ~tests.planned_loss, outlier]
     cause = np.select(conditions, ["disruption", "data", "holiday", "disruption", "other"], "")
-    excluded_from_fit = faulty | holiday | other | (tests.profile_error > _EXCLUDED_ERROR_RATIO)
+    excluded_from_fit = faulty | holiday | outlier | (tests.profile_error > _EXCLUDED_ERROR_RATIO)
     distorted = faulty | (sudden_loss & ~holiday)
     if from_these_days and (excluded_from_fit | (cause != "")).all():
         # If no day is ordinary there is no norm to compare with, so none is called unusual.
@@ -135,14 +140,17 @@ def _expected_counts(days: DayCounts, series: Ints, window: RunningWindow) -> Fl
 
     The scaling matters at a small airport, where most hours have a median of 0.
     """
-    own = days.totals.astype(np.float32)
-    weeks = window.sorted(days.totals, _WINDOW_WEEKS, series)
-    low, below, median, above, high = weeks[:, _WINDOW_WEEKS - 2 : _WINDOW_WEEKS + 3].T
+    actual = days.totals.astype(np.float32)
+    ranked = window.sorted(days.totals, _WINDOW_WEEKS, series)
+    two_below, below, median, above, two_above = ranked[:, _WINDOW_WEEKS - 2 : _WINDOW_WEEKS + 3].T
     # During a steep rise or fall a day is the median of its own window, and so could never be an
-    # outlier. So unless the level holds for two weeks on one side, the day itself is left out.
-    level_holds = np.minimum(median - low, high - median) <= _LEVEL_TOLERANCE * median
-    middle_two = np.where(own < median, median, below) + np.where(own > median, median, above)
-    totals = np.where(level_holds, median, middle_two / 2)
+    # outlier. The median is therefore taken without the day itself, unless the level is steady:
+    # the two totals ranked just above the median, or the two just below, are close to it.
+    steady = np.minimum(median - two_below, two_above - median) <= _LEVEL_TOLERANCE * median
+    median_of_others = (
+        np.where(actual < median, median, below) + np.where(actual > median, median, above)
+    ) / 2
+    totals = np.where(steady, median, median_of_others)
     # The small constant gives a day whose hourly medians are all 0 something to scale.
     hours = window.median(days.counts, _WINDOW_WEEKS, series) + 0.02 * (totals > 0)[:, None, None]
     return np.asarray(hours * (totals / np.maximum(hours.sum(axis=(1, 2)), 1e-9))[:, None, None])
@@ -167,7 +175,7 @@ class _Tests:
         return np.asarray(residuals / np.maximum(self.expected_totals, 1))
 
     @cached_property
-    def change_deviation(self) -> Floats:
+    def change_sd(self) -> Floats:
         """A robust standard deviation of `change`, from its running median absolute deviation.
 
         The factor is 2 and not the usual 1.48, because some days are their own median and have a
@@ -177,14 +185,15 @@ class _Tests:
 
     @cached_property
     def beyond_chance(self) -> Flags:
-        """Whether the change exceeds four movements, and either Poisson noise or usual scatter.
+        """Whether the change is too large to be the chance variation of a small count.
 
+        The limit is that of a Poisson count, or of the airport's own scatter if that is smaller.
         Only at a small airport does this rule out any day.
         """
-        size = self.expected_totals + 1
-        poisson = _POISSON_DEVIATIONS * np.sqrt(np.maximum(1 + self.change, 1) / size)
-        chance = np.minimum(poisson, _DEVIATIONS * self.change_deviation)
-        return np.asarray(np.abs(self.change) > np.maximum(chance, 4 / size))
+        expected = self.expected_totals + 1
+        poisson = _POISSON_Z_SCORE * np.sqrt(np.maximum(1 + self.change, 1) / expected)
+        chance = np.minimum(poisson, _OUTLIER_Z_SCORE * self.change_sd)
+        return np.asarray(np.abs(self.change) > np.maximum(chance, _CHANCE_MOVEMENTS / expected))
 
     @cached_property
     def stands_out(self) -> Flags:
@@ -194,7 +203,7 @@ class _Tests:
         """
         against_week = np.abs(self.change - self.window.median(self.change, 3))
         against_week = np.where(self.observations.holiday != "", np.inf, against_week)
-        threshold = np.maximum(_MIN_CHANGE, _DEVIATIONS * self.change_deviation)
+        threshold = np.maximum(_MIN_CHANGE, _OUTLIER_Z_SCORE * self.change_sd)
         return np.asarray(np.minimum(np.abs(self.change), against_week) > threshold)
 
     @cached_property
@@ -234,15 +243,16 @@ class _Tests:
         delay = np.nan_to_num(observations.delay)
         usual = self.window.median(np.column_stack([share, delay]), _WINDOW_DAYS)
         usual_share, usual_delay = usual.T
-        cancelled = share >= np.maximum(_CANCELLED_SHARE, usual_share + 0.1)
-        late = (delay > _DELAY_MINUTES + np.maximum(usual_delay, 0)) & (observations.flights >= 20)
+        cancelled = share >= np.maximum(_CANCELLED_SHARE, usual_share + _EXCESS_CANCELLED_SHARE)
+        late = delay > _DELAY_MINUTES + np.maximum(usual_delay, 0)
+        late &= observations.flights >= _MIN_FLIGHTS_FOR_DELAY
         return np.asarray(cancelled & (observations.cancelled >= _MIN_CANCELLED) | late)
 
     @property
     def planned_loss(self) -> Flags:
-        """Whether cancellations explain under a third of the loss: fewer flights were planned.
+        """Whether the missing flights were mostly never scheduled, as opposed to cancelled.
 
-        False where cancellations are unknown.
+        That is, cancellations explain under a third of the loss. False where they are unknown.
         """
         return np.asarray(3 * self.observations.cancelled < -self.change * self.expected_totals)
 
@@ -252,8 +262,10 @@ class _Tests:
         days = self.observations.days
         if days.directions != BOTH:
             return np.zeros(len(days))
-        usual_share = self.expected.sum(axis=2) @ [1, -1] / np.maximum(self.expected_totals, 1)
-        return np.asarray(days.counts.sum(axis=2) @ [1, -1] - usual_share * days.totals)
+        arrivals, departures = days.counts.sum(axis=2).T
+        expected_arrivals, expected_departures = self.expected.sum(axis=2).T
+        usual = (expected_arrivals - expected_departures) / np.maximum(self.expected_totals, 1)
+        return np.asarray(arrivals - departures - usual * days.totals)
 
     @property
     def evacuated(self) -> Flags:
@@ -267,8 +279,10 @@ class _Tests:
     def unbalanced(self) -> Flags:
         """Whether one direction far exceeds the other, which suggests missing records."""
         excess = np.abs(self.net_arrivals)
-        size = np.maximum(self.expected_totals, self.observations.days.totals) + 1
-        threshold = np.maximum(_IMBALANCE_SHARE * size, _DEVIATIONS * np.sqrt(size / 2))
+        movements = np.maximum(self.expected_totals, self.observations.days.totals) + 1
+        threshold = np.maximum(
+            _IMBALANCE_SHARE * movements, _OUTLIER_Z_SCORE * np.sqrt(movements / 2)
+        )
         usual = self.window.median(excess, _WINDOW_DAYS)
         return np.asarray(excess > np.maximum(threshold, _IMBALANCE_RATIO * usual))
 
@@ -287,16 +301,18 @@ class _Tests:
 
     @cached_property
     def profile_error(self) -> Floats:
-        """The squared error of the square roots of the hourly counts, over its running median.
+        """The squared error of the day's hourly profile, as a multiple of the usual error.
 
-        The profile is compared with the expected one and with the median of the five days centred
-        on it, and the smaller error counts. 0 for daily totals.
+        Square roots of the counts are compared, to give busy and quiet hours a similar variance.
+        The error is against the expected profile, or the median of the five days centred on this
+        one if that is nearer, so that a pattern shared by neighbouring days is not an outlier. It
+        is 0 for daily totals.
         """
         days = self.observations.days
         if not days.hourly:
             return np.zeros(len(days))
-        roots = np.sqrt(days.counts + 2)
-        references = np.sqrt(self.expected + 2), self.window.median(roots, 2)
+        roots = np.sqrt(days.counts + SQRT_OFFSET)
+        references = np.sqrt(self.expected + SQRT_OFFSET), self.window.median(roots, 2)
         errors = [((roots - reference) ** 2).sum(axis=(1, 2)) for reference in references]
         error = np.minimum(*errors)
         return np.asarray(error / np.maximum(self.window.median(error, _WINDOW_DAYS), 1))

@@ -14,7 +14,7 @@ from aerostrata.days.unusual.running_window import RunningWindow
 _MAX_DISRUPTION_DAYS = 5
 # A forecast allows for a new level after this many consecutive days that differ from their
 # expected totals by this much, on a log scale, and by this many Poisson standard deviations.
-_SHIFT_DAYS, _MIN_SHIFT, _POISSON_DEVIATIONS = 4, 0.2, 2
+_SHIFT_DAYS, _MIN_SHIFT, _POISSON_Z_SCORE = 4, 0.2, 2
 # For this many days after such a run, the level may jump again, back to where it was.
 _RETURN_DAYS = 2
 
@@ -34,7 +34,7 @@ def possible_level_shifts(totals: Floats, expected: Floats, reliable: Flags) -> 
         reliable: False on days with faulty data, which break a run.
     """
     change = np.log1p(totals) - np.log1p(expected)
-    threshold = np.maximum(_MIN_SHIFT, _POISSON_DEVIATIONS / np.sqrt(expected + 1))
+    threshold = np.maximum(_MIN_SHIFT, _POISSON_Z_SCORE / np.sqrt(expected + 1))
     past, radius = RunningWindow(hindsight=False), _SHIFT_DAYS - 1
     rose, fell = (
         _run_rule(deviates & reliable, past, radius=radius, needed=2 * radius + 1)

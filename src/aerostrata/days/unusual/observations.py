@@ -17,16 +17,18 @@ from aerostrata.traffic import Traffic
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DayObservations:
-    """An airport's whole days. Each array has one value for each day.
+    """The days that an airport's data covers in full. Each array has one value for each day.
 
     Attributes:
         days: The counts, by the hour or as daily totals.
-        flights: The flights due to arrive or depart. This and the next two are NaN where unknown.
+        flights: The flights planned to arrive or depart, including those that were cancelled. This
+            and the next two are NaN where unknown.
         cancelled: How many of those were cancelled.
         delay: The mean delay at the gate in minutes, of arrivals or departures, whichever is
             greater.
-        holiday: Such as "Christmas Day" or "the day before Christmas Day"; else empty.
-        day_off: Whether the day is itself a public holiday.
+        holiday: The public holiday that the day is on or near, such as "Christmas Day" or "the day
+            before Christmas Day"; else empty.
+        day_off: Whether the day is itself a public holiday, and not just near one.
         region: The country or region whose holidays those are.
     """
 
@@ -52,17 +54,18 @@ class DayObservations:
         cls, days: DayCounts, outcomes: pl.DataFrame | None = None, region: str | None = None
     ) -> Self:
         """From days in bins of any width, and the airport's rows of `Traffic.outcomes`."""
-        known = np.full((3, len(days)), np.nan)
+        by_day = np.full((3, len(days)), np.nan)
         if outcomes is not None and outcomes.height:
             delay = pl.max_horizontal("departure_delay", "arrival_delay")
             rows = days.rows(outcomes["date"].to_numpy())
             values = outcomes.select("flights", "cancelled", delay).cast(pl.Float64).to_numpy()
-            known[:, rows[rows >= 0]] = values[rows >= 0].T
+            by_day[:, rows[rows >= 0]] = values[rows >= 0].T
+        flights, cancelled, mean_delay = by_day
         names, day_off = np.full(len(days), ""), np.zeros(len(days), bool)
         if region and len(days):
             holidays = holidays_on(region, days.dates)
             names, day_off = np.where(holidays.holiday != "", holidays.names, ""), holidays.day_off
-        return cls(days.binned(60), known[0], known[1], known[2], names, day_off, region)
+        return cls(days.binned(60), flights, cancelled, mean_delay, names, day_off, region)
 
     def only(self, keep: Flags) -> Self:
         outcomes = self.flights[keep], self.cancelled[keep], self.delay[keep]

@@ -39,8 +39,8 @@ class RunningWindow:
         else:
             rows = np.empty((len(values), 2 * radius + 1), np.int64)
             for label in np.flatnonzero(np.bincount(series)):
-                own = np.flatnonzero(series == label)
-                rows[own] = own[_window_rows(len(own), radius, self.hindsight)]
+                members = np.flatnonzero(series == label)
+                rows[members] = members[_window_rows(len(members), radius, self.hindsight)]
         # Sorting is fastest in single precision, and along the last axis.
         windows = np.ascontiguousarray(np.moveaxis(values.astype(np.float32)[rows], 1, -1))
         windows.sort()

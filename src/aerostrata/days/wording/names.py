@@ -1,4 +1,8 @@
-"""A plain name for each type: its season and weekdays, or how busy it is and at what hours."""
+"""A plain name for each type: its season and weekdays, or how busy it is and at what hours.
+
+The calendar is a table of timetable periods by weekdays. A cell is one weekday of one period, such
+as the Saturdays of June to August, and each cell has one type.
+"""
 
 from collections import Counter
 
@@ -26,14 +30,16 @@ _LEVEL_WORDS = (
     ("Busiest", "Busy", "Quiet", "Quietest"),
     ("Busiest", "Busy", "Medium", "Quiet", "Quietest"),
 )
-# Types are equally busy if their means differ by less than this share and their totals overlap.
+# Two types are equally busy if their mean daily totals differ by less than this share, and the
+# ranges of their daily totals overlap.
 _SAME_LEVEL = 0.08
 # Of two levels of traffic, one that has more than this share of the days is called "Ordinary".
 _ORDINARY_SHARE = 0.8
 # The weekdays or periods in a name may leave out this share of the type's days.
 _MAX_UNNAMED_SHARE = 0.1
-# A type must have this share of the days that its name describes, or it is "Busier" or "Quieter".
-_MIN_FILLED_SHARE = 0.8
+# "Summer Saturdays" must hold this share of all summer Saturdays. A type that holds fewer is named
+# "Busier" or "Quieter", against the other types on those days.
+_MIN_SHARE_OF_NAMED_DAYS = 0.8
 # If one period is this many times as busy as another, a name by months also says how busy it is.
 _LARGE_LEVEL_RATIO = 2
 _PARTS_OF_DAY = {"night": range(6), "morning": range(6, 10), "midday": range(10, 14)}
@@ -47,10 +53,10 @@ def type_names(
     classifier: DayClassifier,
     latitude: float | None,
 ) -> tuple[str, ...]:
-    """A distinct name, such as "Summer Saturdays", for each type from the busiest.
+    """A distinct name, such as "Summer Saturdays", for each type. Label 0 is the busiest.
 
     Types that would share a name are told apart by their months, then by their hours, their daily
-    total, and at last their number.
+    total, and finally their number.
     """
     totals = [days.totals[labels == label] for label in range(len(profiles))]
     names, fallbacks, calendar = [], [], classifier.type_calendar
@@ -71,10 +77,10 @@ def type_names(
         for name, fallback in zip(names, fallbacks, strict=True)
     ]
     if days.hourly:
-        shapes = [
+        hour_phrases = [
             _hours_phrase(profiles, label, names, days.directions) for label in range(len(names))
         ]
-        names = _disambiguated(names, shapes)
+        names = _disambiguated(names, hour_phrases)
     names = _disambiguated(names, [f"about {t.mean():,.0f} a day" for t in totals])
     return tuple(_disambiguated(names, [f"type {label + 1}" for label in range(len(names))]))
 
@@ -82,55 +88,67 @@ def type_names(
 def _calendar_names(
     days: DayCounts, type_calendar: TypeCalendar, label: int, level: str, latitude: float | None
 ) -> tuple[str, str]:
-    """A calendar type's name, by its season if it fills one, and a fallback by its months."""
+    """A calendar type's name, and a fallback for use if another type gets the same name.
+
+    The name gives the season if the type's periods match one. The fallback gives the months.
+    """
     dates = np.arange(type_calendar.starts[0], type_calendar.last + 1)
     cells = cells_of(dates, type_calendar.starts)
     own_cells = type_calendar.grid == label
-    sizes = np.bincount(cells, minlength=own_cells.size).reshape(own_cells.shape)
-    weekdays, periods = (_main_groups((sizes * own_cells).sum(axis=axis)) for axis in (0, 1))
+    days_per_cell = np.bincount(cells, minlength=own_cells.size).reshape(own_cells.shape)
+    type_days = days_per_cell * own_cells
+    weekdays, periods = (_worth_naming(type_days.sum(axis=axis)) for axis in (0, 1))
     named_cells = np.outer(periods, weekdays)
     in_periods = periods[cells // WEEK]
     season, months = season_name(dates, in_periods, latitude), month_words(dates, in_periods)
-    if (sizes * own_cells)[named_cells].sum() < _MIN_FILLED_SHARE * sizes[named_cells].sum():
+    if type_days[named_cells].sum() < _MIN_SHARE_OF_NAMED_DAYS * days_per_cell[named_cells].sum():
         # Another type shares these weekdays and periods, so the name says which of them is busier.
-        week = "days" if weekdays[5:].any() else "weekdays"
-        of_day = cells_of(days.dates, type_calendar.starts)
-        inside, others = own_cells.ravel()[of_day], (named_cells & ~own_cells).ravel()[of_day]
+        weekday_words = "days" if weekdays[5:].any() else "weekdays"
+        cell_of_day = cells_of(days.dates, type_calendar.starts)
+        inside = own_cells.ravel()[cell_of_day]
+        others = (named_cells & ~own_cells).ravel()[cell_of_day]
+        # The two mean daily totals are compared by cross-multiplying, since a count may be 0.
         busier = days.totals @ inside * others.sum() > days.totals @ others * inside.sum()
         season = season or half_year_name(dates, in_periods, latitude)
         level = "Busier" if busier else "Quieter"
-        plain = f"{level} {week}"
-        dated = f"{plain}, {months}" if months and not nearly_all(in_periods) else plain
-        return f"{level} {season.lower()} {week}" if season else dated, dated
-    week = week_words(np.flatnonzero(weekdays).tolist(), brief=True)
-    by_level = f"{level} {week}"
-    plain = by_level if weekdays.all() else week[0].upper() + week[1:]
+        undated = f"{level} {weekday_words}"
+        with_months = f"{undated}, {months}" if months and not nearly_all(in_periods) else undated
+        return f"{level} {season.lower()} {weekday_words}" if season else with_months, with_months
+    weekday_words = week_words(np.flatnonzero(weekdays).tolist(), brief=True)
+    by_level = f"{level} {weekday_words}"
+    undated = by_level if weekdays.all() else weekday_words[0].upper() + weekday_words[1:]
     if nearly_all(in_periods):
-        return plain, by_level
-    dated = f"{plain}, {months}" if months else by_level
-    steady = type_calendar.totals.max() < _LARGE_LEVEL_RATIO * type_calendar.totals.min()
-    if in_years := season_in_years(dates, in_periods, latitude):
-        dated = f"{in_years[0]} {week}, {in_years[1]}"
-    elif months and weekdays.all() and steady and len(dates) <= 366:
-        dated = f"{months} days"
-    return f"{season} {week}" if season else dated, dated
+        return undated, by_level
+    with_months = f"{undated}, {months}" if months else by_level
+    similar_levels = type_calendar.totals.max() < _LARGE_LEVEL_RATIO * type_calendar.totals.min()
+    if season_and_years := season_in_years(dates, in_periods, latitude):
+        with_months = f"{season_and_years[0]} {weekday_words}, {season_and_years[1]}"
+    elif months and weekdays.all() and similar_levels and len(dates) <= 366:
+        with_months = f"{months} days"
+    return f"{season} {weekday_words}" if season else with_months, with_months
 
 
-def _main_groups(days: Ints) -> Flags:
-    """Which weekdays or periods to name, given the type's days in each: all but the least."""
+def _worth_naming(days: Ints) -> Flags:
+    """Which weekdays or periods to name, given the type's number of days in each.
+
+    Those with the fewest are dropped, up to `_MAX_UNNAMED_SHARE` of the type's days in all.
+    """
     sizes = np.unique(days)
-    up_to = np.array([days[days <= size].sum() for size in sizes])
-    return np.asarray(days >= sizes[up_to > _MAX_UNNAMED_SHARE * days.sum()][0])
+    cumulative_days = np.array([days[days <= size].sum() for size in sizes])
+    return np.asarray(days >= sizes[cumulative_days > _MAX_UNNAMED_SHARE * days.sum()][0])
 
 
 def _level_words(totals: list[Floats]) -> list[str]:
     """A word such as "Busy" or "Quiet" for each type. Equally busy types share one."""
-    level, busiest = [0], totals[0]
-    for own in totals[1:]:
-        apart = own.mean() < (1 - _SAME_LEVEL) * busiest.mean() or own.max() <= busiest.min()
-        apart &= own.mean() < busiest.mean()
-        level.append(level[-1] + int(apart))
-        busiest = own if apart else busiest
+    level, top_of_level = [0], totals[0]
+    for type_totals in totals[1:]:
+        is_quieter = (
+            type_totals.mean() < (1 - _SAME_LEVEL) * top_of_level.mean()
+            or type_totals.max() <= top_of_level.min()
+        )
+        is_quieter &= type_totals.mean() < top_of_level.mean()
+        level.append(level[-1] + int(is_quieter))
+        top_of_level = type_totals if is_quieter else top_of_level
     count = level[-1] + 1
     words = list(_LEVEL_WORDS[min(count, len(_LEVEL_WORDS)) - 1])
     sizes = np.bincount(level, [len(t) for t in totals])
@@ -142,7 +160,7 @@ def _level_words(totals: list[Floats]) -> list[str]:
 def _hours_phrase(
     profiles: Floats, label: int, names: list[str], directions: tuple[str, ...]
 ) -> str:
-    """A phrase for the part of the day in which this type most exceeds its namesakes."""
+    """A phrase for the part of the day in which this type most exceeds others of its name."""
     rivals = [other for other, name in enumerate(names) if name == names[label] and other != label]
     if not rivals:
         return ""
@@ -150,13 +168,14 @@ def _hours_phrase(
         [profiles[:, :, hours].sum(axis=2) for hours in _PARTS_OF_DAY.values()], axis=2
     )
     shares /= np.maximum(shares.sum(axis=(1, 2), keepdims=True), 1e-9)
-    lead = shares[label] - shares[rivals].max(axis=0)
-    own_peak = profiles[label].sum(axis=0) - profiles[rivals].sum(axis=1).max(axis=0)
-    if lead.max() < 0.01:
-        return f"more at {own_peak.argmax():02}:00" if own_peak.max() >= 1 else "even hours"
-    direction, period = np.unravel_index(lead.argmax(), lead.shape)
-    one_sided = len(directions) == 2 and lead[:, period].min() < lead.max() / 2
-    return f"more {list(_PARTS_OF_DAY)[period]} {directions[direction] if one_sided else 'flights'}"
+    excess_share = shares[label] - shares[rivals].max(axis=0)
+    extra_flights = profiles[label].sum(axis=0) - profiles[rivals].sum(axis=1).max(axis=0)
+    if excess_share.max() < 0.01:
+        hour = extra_flights.argmax()
+        return f"more at {hour:02}:00" if extra_flights[hour] >= 1 else "even hours"
+    direction, part = np.unravel_index(excess_share.argmax(), excess_share.shape)
+    one_way = len(directions) == 2 and excess_share[:, part].min() < excess_share.max() / 2
+    return f"more {list(_PARTS_OF_DAY)[part]} {directions[direction] if one_way else 'flights'}"
 
 
 def _disambiguated(names: list[str], qualifiers: list[str]) -> list[str]:

@@ -64,8 +64,8 @@ def season_in_years(
 ) -> tuple[str, str] | None:
     """In a span of several years: a season that the selected dates fill, and in which years."""
     years = years_of(dates)
-    own = np.bincount(years[selected] - years[0])
-    named = years[0] + np.flatnonzero(own > _PART_OF_TYPE * own.sum())
+    days_per_year = np.bincount(years[selected] - years[0])
+    named = years[0] + np.flatnonzero(days_per_year > _PART_OF_TYPE * days_per_year.sum())
     if len(dates) <= _ABOUT_A_YEAR or not len(named):
         return None
     within = (named[0] <= years) & (years <= named[-1])
@@ -109,9 +109,9 @@ def month_words(dates: Dates, selected: Flags) -> str | None:
 
 def _months_to_name(of_day: Ints, selected: Flags, count: int) -> Flags:
     """A mask of the months that hold enough selected dates, or else of the one that holds most."""
-    own, every = np.bincount(of_day, selected, count), np.bincount(of_day, minlength=count)
-    filled = (own > _PART_OF_MONTH * every) | (own > _PART_OF_TYPE * own.sum())
-    return np.asarray(filled if filled.any() else np.arange(count) == own.argmax())
+    type_days, all_days = np.bincount(of_day, selected, count), np.bincount(of_day, minlength=count)
+    filled = (type_days > _PART_OF_MONTH * all_days) | (type_days > _PART_OF_TYPE * type_days.sum())
+    return np.asarray(filled if filled.any() else np.arange(count) == type_days.argmax())
 
 
 def _runs(flags: Flags) -> list[Ints]:

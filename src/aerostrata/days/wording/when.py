@@ -52,13 +52,17 @@ def calendar_words(type_calendar: TypeCalendar, label: int) -> str:
     ):
         days = np.flatnonzero(week == label).tolist()
         if days:
-            own = ranges.setdefault("every day" if len(days) == WEEK else week_words(days), [])
+            date_ranges = ranges.setdefault(
+                "every day" if len(days) == WEEK else week_words(days), []
+            )
             # The same weekdays as in the period before extend that period's range.
-            first = own.pop()[0] if days == before else start.item()
-            own.append((first, end.item()))
+            first = date_ranges.pop()[0] if days == before else start.item()
+            date_ranges.append((first, end.item()))
         before = days
     span = type_calendar.starts[0].item(), type_calendar.ends[-1].item()
-    return "; ".join(f"{days}, {_date_range_words(own, span)}" for days, own in ranges.items())
+    return "; ".join(
+        f"{days}, {_date_range_words(date_ranges, span)}" for days, date_ranges in ranges.items()
+    )
 
 
 def non_calendar_words(dates: Dates, members: Flags) -> str:
@@ -88,10 +92,15 @@ def non_calendar_words(dates: Dates, members: Flags) -> str:
 def usual_weekdays(dates: Dates, members: Flags) -> str | None:
     """A word such as "Saturdays" or "weekends", if the members favour those days beyond chance."""
     weekdays = weekdays_of(dates)
-    own, every = (np.bincount(w, minlength=WEEK).tolist() for w in (weekdays[members], weekdays))
+    type_days, all_days = (
+        np.bincount(w, minlength=WEEK).tolist() for w in (weekdays[members], weekdays)
+    )
     for words, (days, needed) in _WEEK_PARTS.items():
-        inside, chance = sum(own[d] for d in days), sum(every[d] for d in days) / len(dates)
-        if inside >= max(needed * sum(own), _MIN_DAYS) and chance**inside < 0.01:
+        inside, chance = (
+            sum(type_days[d] for d in days),
+            sum(all_days[d] for d in days) / len(dates),
+        )
+        if inside >= max(needed * sum(type_days), _MIN_DAYS) and chance**inside < 0.01:
             return words
     return None
 
@@ -123,13 +132,15 @@ def _run_words(of_day: Ints, members: Flags, names: Sequence[str], *, circular: 
     None if that run is too much of the whole span to be worth naming.
     """
     count = len(names)
-    own, every = (np.bincount(periods, minlength=count) for periods in (of_day[members], of_day))
+    type_days, all_days = (
+        np.bincount(periods, minlength=count) for periods in (of_day[members], of_day)
+    )
     for length in range(1, count):
         starts = np.arange(count if circular else count - length + 1)
         runs = (starts[:, None] + np.arange(length)) % count
-        run = runs[own[runs].sum(axis=1).argmax()]
-        if own[run].sum() >= _MOSTLY * own.sum():
-            if every[run].sum() > _MAX_SHARE_OF_SPAN * len(of_day) or not every[run].all():
+        run = runs[type_days[runs].sum(axis=1).argmax()]
+        if type_days[run].sum() >= _MOSTLY * type_days.sum():
+            if all_days[run].sum() > _MAX_SHARE_OF_SPAN * len(of_day) or not all_days[run].all():
                 return None
             return " to ".join(dict.fromkeys([names[run[0]], names[run[-1]]]))
     return None

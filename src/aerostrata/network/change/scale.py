@@ -1,4 +1,8 @@
-"""Common tier thresholds for several networks, so that a tier changes only if a size does."""
+"""Common tier thresholds for several networks, so that a tier changes only if a size does.
+
+An airport's size is its traffic, in and out. Where there are no counts of traffic (the weight
+`LINKS`), it is estimated from the numbers of routes. `tiers.thresholds` chooses the thresholds.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -27,7 +31,7 @@ Networks = Mapping[str, SelectedNetwork]
 
 @dataclass(frozen=True)
 class SizeUnit:
-    """The unit of sizes: a weight, taken per day if all networks have dates."""
+    """What sizes count, such as passengers. They are per day if all the networks have dates."""
 
     weight: str
     daily: bool
@@ -48,7 +52,7 @@ class CommonScale:
 
     Attributes:
         airports: Each network's `airport`, `PLACE` columns, `size`, `degree`, `tier` and `name`.
-        routes: Each network's `origin` < `destination` and `size`.
+        routes: Each network's `origin`, `destination` (in alphabetical order) and `size`.
         tiers: `tier`, `name` and `floor`, the size at which the tier starts.
         totals: A row for each network: `days`, `airports`, `routes`, `traffic`, `mean_path` and
             `efficiency`.
@@ -78,12 +82,19 @@ def common_scale(
     for name, selected in networks.items():
         airports[name], routes[name] = _with_sizes(selected, unit, codes[name], degrees)
     reference_tables = [table for name, table in airports.items() if baseline in (None, name)]
-    thresholds, asked = common_thresholds(
-        [t.filter("main")["size"].to_numpy() for t in reference_tables], k
+    thresholds, wanted_tiers = common_thresholds(
+        [sized.filter("in_largest_component")["size"].to_numpy() for sized in reference_tables], k
     )
-    notes = [fewer_tiers_note(len(thresholds), asked, "size")] if len(thresholds) < asked else []
-    # Disconnected airports need a lowest tier of their own, even if all others are equal.
-    if len(thresholds) == 1 and not all(table["by_size"].all() for table in airports.values()):
+    notes = (
+        [fewer_tiers_note(len(thresholds), wanted_tiers, "size")]
+        if len(thresholds) < wanted_tiers
+        else []
+    )
+    # Disconnected airports need a lowest tier of their own, even if all others are equal. With two
+    # thresholds of 0, every other airport is in the first tier.
+    if len(thresholds) == 1 and not all(
+        table["ranked_by_size"].all() for table in airports.values()
+    ):
         thresholds = np.zeros(2)
     tiers = pl.DataFrame(
         {
@@ -115,8 +126,8 @@ def combined_notes(networks: Networks) -> list[str]:
     }
     labelled = (
         note if all(note in others for others in notes.values()) else f"{name}: {note}"
-        for name, own in notes.items()
-        for note in own
+        for name, network_notes in notes.items()
+        for note in network_notes
     )
     return list(dict.fromkeys(labelled))
 
@@ -160,16 +171,20 @@ def _common_degrees(
 def _with_sizes(
     selected: SelectedNetwork, unit: SizeUnit, codes: dict[str, str], degrees: dict[str, float]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The network's airports and routes, with their sizes in `unit` and under the common codes."""
+    """The network's airports and routes, with their sizes in `unit` and under the common codes.
+
+    An airport outside the largest component is `ranked_by_size` only if the data lacks some of its
+    routes, since it may then not really be disconnected.
+    """
     network, days = selected.network, unit.days(selected)
-    names = network.airports["airport"].replace(codes)
-    traffic = route_sizes(network, unit.weight, names.replace_strict(degrees).to_numpy())
+    common_codes = network.airports["airport"].replace(codes)
+    traffic = route_sizes(network, unit.weight, common_codes.replace_strict(degrees).to_numpy())
     airports = network.airports.with_columns(
-        names,
+        common_codes,
         size=airport_sizes(network, traffic) / days,
         degree=network.graph.degrees,
-        main=network.components == 0,
-        by_size=(network.components == 0) | network.seen_in_part,
+        in_largest_component=network.components == 0,
+        ranked_by_size=(network.components == 0) | network.seen_in_part,
     )
     ends = pl.col(*ENDS).replace(codes)
     return airports, network.routes.select(
@@ -184,8 +199,8 @@ def _with_tiers(airports: pl.DataFrame, tiers: pl.DataFrame) -> pl.DataFrame:
     """
     thresholds: Floats = tiers["floor"].to_numpy()
     by_size = tiers_of(airports["size"].to_numpy(), thresholds)
-    tier = np.where(airports["by_size"].to_numpy(), by_size, tiers.height)
-    return airports.drop("main", "by_size").with_columns(
+    tier = np.where(airports["ranked_by_size"].to_numpy(), by_size, tiers.height)
+    return airports.drop("in_largest_component", "ranked_by_size").with_columns(
         tier=tier, name=tiers["name"].gather(tier - 1)
     )
 
@@ -200,6 +215,7 @@ def _totals(
         "routes": routes.height,
         "traffic": None if unit.weight == LINKS else float(routes["size"].to_numpy().sum()),
         "mean_path": path_lengths(graph, graph.nodes[network.components == 0]).mean,
+        # Global efficiency: the mean of 1 / path length over all pairs of airports.
         "efficiency": path_lengths(graph).closeness / (graph.n * (graph.n - 1)),
     }
 

@@ -106,9 +106,9 @@ def critical_airports(
 
 def _traffic_lost(network: Network) -> Iterator[pl.Series]:
     for weight in WEIGHTS:
-        own = network.at_airports(weight)
-        yield own.alias(f"{weight}_lost")
-        yield (own / network.traffic(weight).sum()).alias(f"share_of_{weight}_lost")
+        airport_traffic = network.at_airports(weight)
+        yield airport_traffic.alias(f"{weight}_lost")
+        yield (airport_traffic / network.traffic(weight).sum()).alias(f"share_of_{weight}_lost")
 
 
 def _connections_lost(selected: SelectedNetwork) -> Iterator[pl.Expr]:
@@ -126,8 +126,10 @@ def _connections_lost(selected: SelectedNetwork) -> Iterator[pl.Expr]:
 
 def _share_carried_nearby(network: Network, weight: str) -> Floats:
     traffic, each = observed_traffic(network, weight), np.arange(network.graph.n)
-    own = network.graph.sum_at_nodes(traffic)
-    return carried_nearby(network, traffic, each, each) / np.where(own > 0, own, 1)
+    airport_traffic = network.graph.sum_at_nodes(traffic)
+    return carried_nearby(network, traffic, each, each) / np.where(
+        airport_traffic > 0, airport_traffic, 1
+    )
 
 
 def _cut_off(network: Network, disconnects: Mask, sources: Nodes) -> Ints:

@@ -83,11 +83,11 @@ def _local_moving_pass(
     moved = False
     for position in range(len(order)):
         block = order[position]
-        own = best = community_of[block]
-        community_degrees[own] -= degrees[block]
+        current = best = community_of[block]
+        community_degrees[current] -= degrees[block]
         for arc in range(starts[block], starts[block + 1]):
             links_to[community_of[heads[arc]]] += links[arc]
-        best_gain = links_to[own] * arc_count - community_degrees[own] * degrees[block]
+        best_gain = links_to[current] * arc_count - community_degrees[current] * degrees[block]
         for arc in range(starts[block], starts[block + 1]):
             community = community_of[heads[arc]]
             gain = links_to[community] * arc_count - community_degrees[community] * degrees[block]
@@ -96,5 +96,5 @@ def _local_moving_pass(
             links_to[community] = 0
         community_of[block] = best
         community_degrees[best] += degrees[block]
-        moved |= best != own
+        moved |= best != current
     return moved

@@ -18,13 +18,15 @@ from aerostrata.network.hubs.legs import Legs
 
 STEP = 5  # minutes
 _STEPS_PER_DAY = 24 * 60 // STEP
-# Steps on each side of a peak within which its aircraft arrive and leave. Night stops take longer.
+# A bank's aircraft arrive and leave within this many steps of its peak. Aircraft that are parked
+# overnight stay longer, and so make no bank.
 _WINDOW = 120 // STEP
 # Flights at random times also make peaks, of about 0.5 x sqrt(daily arrivals) aircraft. A bank's
 # prominence must reach this factor times that square root.
 _PROMINENCE_FACTOR = 0.6
 _MIN_PROMINENCE = 1.5  # aircraft
-# A rolling hub has peaks too, but they hold less than this share of its arrivals.
+# A rolling hub, whose flights are spread through the day, has peaks too. They hold less than this
+# share of its arrivals.
 _MIN_SHARE_IN_BANKS = 0.6
 
 _BANKS = pl.Schema(
@@ -35,7 +37,7 @@ _BANKS = pl.Schema(
         **dict.fromkeys(["arrivals", "departures"], pl.Float64()),
     }
 )
-_WAVES = pl.Schema(
+_AVERAGE_DAYS = pl.Schema(
     {
         **dict.fromkeys(["airport", "carrier"], pl.String()),
         "minute": pl.Int64(),
@@ -60,12 +62,13 @@ def average_days(legs: Legs, hubs: pl.DataFrame) -> pl.DataFrame:
     zones = dict(legs.places["code", "zone"].rows())
     wanted = hubs.select("airport", "carrier").rows()
 
-    def steps(end_column: str, minute: str) -> dict[tuple[str, ...], pl.DataFrame]:
-        rows = legs.table.select(end_column, "carrier", minute=minute, whole="whole")
+    def by_hub(end_column: str, time_column: str) -> dict[tuple[str, ...], pl.DataFrame]:
+        """The legs of fully covered days, by airport and carrier, each with its `epoch_minute`."""
+        rows = legs.table.select(end_column, "carrier", epoch_minute=time_column, whole="whole")
         rows = rows.filter("whole", pl.col(end_column).is_in(hubs["airport"].to_list()))
-        return rows.drop_nulls("minute").partition_by(end_column, "carrier", as_dict=True)
+        return rows.drop_nulls("epoch_minute").partition_by(end_column, "carrier", as_dict=True)
 
-    directions = [steps("destination", "lands"), steps("origin", "leaves")]
+    directions = [by_hub("destination", "lands"), by_hub("origin", "leaves")]
     days = [
         pl.DataFrame(
             [
@@ -77,18 +80,19 @@ def average_days(legs: Legs, hubs: pl.DataFrame) -> pl.DataFrame:
                     for direction in directions
                 ),
             ],
-            schema=_WAVES,
+            schema=_AVERAGE_DAYS,
             orient="col",
         )
         for airport, carrier in wanted
     ]
-    return pl.concat([pl.DataFrame(schema=_WAVES), *days])
+    return pl.concat([pl.DataFrame(schema=_AVERAGE_DAYS), *days])
 
 
 def _count_by_step(flights: pl.DataFrame | None, zone: str) -> Floats:
+    """How many of the flights fall in each step of the local day."""
     if flights is None:
         return np.zeros(_STEPS_PER_DAY)
-    minutes, counts = np.unique(flights["minute"].to_numpy(), return_counts=True)
+    minutes, counts = np.unique(flights["epoch_minute"].to_numpy(), return_counts=True)
     instants = pl.Series(minutes.astype(np.int64) * 60_000).cast(pl.Datetime("ms", "UTC"))
     local = instants.dt.convert_time_zone(zone).dt.replace_time_zone(None).dt.epoch("s") // 60
     return np.bincount(local.to_numpy() // STEP % _STEPS_PER_DAY, counts, _STEPS_PER_DAY).astype(

@@ -45,14 +45,14 @@ def hub_competitors(markets: pl.DataFrame, hub: str) -> pl.DataFrame:
 
     `overlap` is the share of the hub's connectivity that lies in markets which they serve too.
     """
-    own = markets.filter(_CONNECTIVITY > 0, airport=hub).select(*_MARKET, own="connectivity")
+    served = markets.filter(_CONNECTIVITY > 0, airport=hub).select(*_MARKET, at_hub="connectivity")
     return (
         _competing_connections(markets, hub)
-        .join(own, on=_MARKET)
+        .join(served, on=_MARKET)
         .group_by(competitor="airport")
         .agg(
             markets=pl.len(),
-            overlap=(pl.sum("own") / own["own"].sum()).round(9),
+            overlap=(pl.sum("at_hub") / served["at_hub"].sum()).round(9),
             connectivity=_CONNECTIVITY.sum().round(9),
         )
         .sort(-pl.col("overlap"), "competitor")

@@ -85,12 +85,14 @@ def calendar(
             )
         _check_step(code, minutes, fine=templates.quarters is not None)
         projection = ProjectedDates.of(one, type_calendar, templates, dates)
-        own = (
+        airport_tables = (
             tables.days_table(projection, 1 + growth_share),
             tables.expected_table(projection, 1 + growth_share),
             tables.templates_table(projection, templates, minutes, 1 + growth_share),
         )
-        parts.append([table.select(pl.lit(code).alias("airport"), pl.all()) for table in own])
+        parts.append(
+            [table.select(pl.lit(code).alias("airport"), pl.all()) for table in airport_tables]
+        )
         notes[code] = _notes(one, type_calendar, dates, grown=growth is not None)
     days, expected, steps = (pl.concat(each) for each in zip(*parts, strict=True))
     queued = None if capacity is None else queues(expected, capacity)
@@ -103,7 +105,7 @@ def calendar(
         "airport": airport,
         "growth": growth_share,
     }
-    options |= {"minutes": minutes, "capacity": queued.option if queued else None}
+    options |= {"minutes": minutes, "capacity": queued.capacity_label if queued else None}
     return Calendar(
         days=days,
         expected=expected,

@@ -41,7 +41,7 @@ def expected_table(projection: ProjectedDates, factor: float) -> pl.DataFrame:
         for suffix, values in figures.items()
     }
     columns = {name: named[""][name] for name in COUNTS}
-    columns |= {name + side: named[side][name] for name in COUNTS for side in ("_low", "_high")}
+    columns |= {name + bound: named[bound][name] for name in COUNTS for bound in ("_low", "_high")}
     return _hour_rows(projection.dates, projection.mean.shape[2]).with_columns(**columns)
 
 

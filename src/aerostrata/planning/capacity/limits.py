@@ -42,7 +42,7 @@ _ACCEPTED_FORMS = (
 )
 
 
-def declared(capacity: Capacity, airports: list[str]) -> dict[str, Limits]:
+def declared_limits(capacity: Capacity, airports: list[str]) -> dict[str, Limits]:
     """Parse the user's capacity into each airport's limits. One that a file omits has none."""
     if isinstance(capacity, str) and not Path(capacity).is_file():
         capacity = _parse_text(capacity)
@@ -53,11 +53,13 @@ def declared(capacity: Capacity, airports: list[str]) -> dict[str, Limits]:
     try:
         return _limits_by_airport(read_table(capacity), airports)
     except InputError as error:
-        error.file = error.file or (None if isinstance(capacity, pl.DataFrame) else label(capacity))
+        error.file = error.file or (
+            None if isinstance(capacity, pl.DataFrame) else capacity_label(capacity)
+        )
         raise
 
 
-def label(capacity: Capacity) -> str:
+def capacity_label(capacity: Capacity) -> str:
     """The capacity as reports show it. A file is named without its folder, which may be private."""
     if isinstance(capacity, Mapping):
         return ",".join(f"{name}={limit}" for name, limit in capacity.items())

@@ -1,4 +1,4 @@
-"""Comparing expected hourly traffic with capacity, to give queues and delay."""
+"""Comparing expected hourly traffic with capacity, to give queues and delay by a fluid queue."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,10 +8,17 @@ import polars as pl
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
-from aerostrata.core.words import listed, long_date, some
+from aerostrata.core.words import counted, listed, long_date, some
 from aerostrata.planning.capacity.envelope import sustained_limits
 from aerostrata.planning.capacity.fluid_queue import fluid_queue
-from aerostrata.planning.capacity.limits import COUNTS, SUSTAINED, Capacity, Limits, declared, label
+from aerostrata.planning.capacity.limits import (
+    COUNTS,
+    SUSTAINED,
+    Capacity,
+    Limits,
+    capacity_label,
+    declared_limits,
+)
 
 _DIRECTIONS = COUNTS[:2]
 _TOTALS = ("hours_over", "hours_at_risk", "delay_minutes")
@@ -27,7 +34,8 @@ class Queues:
     `departures_queue` (flights waiting at the end of the hour), `delay_minutes` (waited during the
     hour), and each limit that was given, such as `movements_limit`. Daily totals have no queue or
     delay."""
-    option: str
+    capacity_label: str
+    """The capacity as a report's settings show it."""
     notes: tuple[str, ...]
 
     @property
@@ -44,7 +52,7 @@ class Queues:
         """airport, date, hours_over, hours_at_risk, longest_queue, delay_minutes, and mean_delay
         (minutes per flight)."""
         flights = "movements" if "movements" in self.hours else pl.sum_horizontal(_DIRECTIONS)
-        known = pl.col("delay_minutes").count() > 0
+        has_delay = pl.col("delay_minutes").count() > 0
         return (
             self.hours.with_columns(flights=flights)
             .group_by("airport", "date", maintain_order=True)
@@ -52,8 +60,8 @@ class Queues:
                 hours_over=pl.sum("over_capacity").cast(pl.Int64),
                 hours_at_risk=pl.sum("at_risk").cast(pl.Int64),
                 longest_queue=pl.max("queue"),
-                delay_minutes=pl.when(known).then(pl.sum("delay_minutes").round(1)),
-                mean_delay=pl.when(known).then(
+                delay_minutes=pl.when(has_delay).then(pl.sum("delay_minutes").round(1)),
+                mean_delay=pl.when(has_delay).then(
                     (pl.sum("delay_minutes") / pl.sum("flights").clip(1)).round(1)
                 ),
             )
@@ -80,7 +88,8 @@ def queues(
     Args:
         expected: Has airport, date, hour, arrivals and departures, and optionally movements and
             each count's `_high`. Each airport has every hour of consecutive dates, in order.
-        flown: One airport's past hourly counts, from which a `SUSTAINED` capacity is inferred.
+        flown: One airport's past hourly counts, needed only if `capacity` is "sustained". The
+            limits are then the highest counts that the airport has often reached.
     """
     airports = expected.partition_by("airport", as_dict=True, maintain_order=True)
     codes = [code for (code,) in airports]
@@ -91,14 +100,14 @@ def queues(
             )
         limits = dict.fromkeys(codes, sustained_limits(flown))
     else:
-        limits = declared(capacity, codes)
+        limits = declared_limits(capacity, codes)
     if not any(limits.values()):
         raise _error(f"The capacity has no limit for {some(codes)}.")
     tables = [_with_queues(hours, limits[code]) for (code,), hours in airports.items()]
     notes = [note for table in tables for note in _notes(table)]
     if unlimited := [code for code in codes if not limits[code]]:
         notes.append(f"The capacity has no limit for {some(unlimited)}.")
-    return Queues(pl.concat(tables, how="diagonal"), label(capacity), tuple(notes))
+    return Queues(pl.concat(tables, how="diagonal"), capacity_label(capacity), tuple(notes))
 
 
 def _error(cause: str) -> InputError:
@@ -113,28 +122,30 @@ def _with_queues(hours: pl.DataFrame, limits: Limits) -> pl.DataFrame:
     daily = hours["hour"].has_nulls()
     undirected = counts["movements"].any() and not any(counts[name].any() for name in _DIRECTIONS)
     if undirected and limits.keys() & set(_DIRECTIONS):
-        raise _error("The data does not tell arrivals from departures, and the capacity does.")
+        raise _error("The capacity limits arrivals or departures, but the data has only their sum.")
     if daily and any(len(set(limit)) > 1 for limit in limits.values()):
-        raise _error("The capacity is by the hour, and the data has daily totals.")
+        raise _error("The capacity varies by the hour, but the data has only daily totals.")
     hour = hours["hour"].fill_null(0).to_numpy()
-    max_counts = np.column_stack([limits.get(name, np.full(24, np.inf))[hour] for name in COUNTS])
+    hourly_limits = np.column_stack(
+        [limits.get(name, np.full(24, np.inf))[hour] for name in COUNTS]
+    )
     demand = np.column_stack([counts[name] for name in COUNTS])
-    high = np.column_stack([hours.get_column(f"{n}_high", default=counts[n]) for n in COUNTS])
+    band_top = np.column_stack([hours.get_column(f"{n}_high", default=counts[n]) for n in COUNTS])
     queue, delay = np.full((2, hours.height, 2), np.nan)
     if not daily:
         # Totals without directions are queued as if all were departures. Only the limit on
         # movements applies to them.
-        queue, delay = fluid_queue(demand[:, [0, 2 if undirected else 1]], max_counts)
+        queue, delay = fluid_queue(demand[:, [0, 2 if undirected else 1]], hourly_limits)
     by_direction = np.full_like(queue, np.nan) if undirected else queue
     figures = {
         "queue": queue.sum(axis=1),
         **{f"{n}_queue": by_direction[:, i] for i, n in enumerate(_DIRECTIONS)},
         "delay_minutes": delay.sum(axis=1),
-        **{f"{n}_limit": max_counts[:, i] for i, n in enumerate(COUNTS) if n in limits},
+        **{f"{n}_limit": hourly_limits[:, i] for i, n in enumerate(COUNTS) if n in limits},
     }
     return hours.with_columns(
-        over_capacity=np.max(demand > max_counts, axis=1),
-        at_risk=np.max(np.fmax(high, demand) > max_counts, axis=1),
+        over_capacity=np.max(demand > hourly_limits, axis=1),
+        at_risk=np.max(np.fmax(band_top, demand) > hourly_limits, axis=1),
     ).with_columns(
         pl.Series(name, values.round(1)).replace([np.nan, np.inf], None)
         for name, values in figures.items()
@@ -144,8 +155,9 @@ def _with_queues(hours: pl.DataFrame, limits: Limits) -> pl.DataFrame:
 def _notes(hours: pl.DataFrame) -> list[str]:
     last, notes = hours.row(-1, named=True), []
     if (last["queue"] or 0) >= 1:
+        waiting = counted(round(last["queue"]), "flight")
         notes.append(
-            f"At {last['airport']}, the queue still holds {last['queue']:,.0f} at the end of "
+            f"At {last['airport']}, the queue still holds {waiting} at the end of "
             f"{long_date(last['date'])}. Delay after that is not counted."
         )
     if absent := [n for n in _DIRECTIONS if f"{n}_limit" in hours and not hours[n].sum()]:

@@ -97,7 +97,7 @@ def design_days(
     design_day, peak_day = measures.day(DESIGN_DAY), measures.day("peak_day")
     sampled = Samples.of(period, peak_day, screening.ordinary, samples, seed)
     schedule = None if flights is None else Schedule.of(flights, design_day, unit, growth_share)
-    passed_over = screening.passed_over(period.days, measures.forfeited(), peak_day)
+    passed_over = screening.passed_over(period.days, measures.would_have_been(), peak_day)
 
     def with_airport(table: pl.DataFrame) -> pl.DataFrame:
         return table.select(pl.lit(info.code).alias("airport"), pl.all())

@@ -17,8 +17,8 @@ def grown(flights: pl.DataFrame, growth: float) -> pl.DataFrame:
     The flights are chosen at even steps, so every part of the day grows by that share, to within
     one flight in each direction. A clone keeps its original's carrier, route, aircraft and load.
     """
-    sides = [_grown_direction(side, growth) for side in flights.partition_by("direction")]
-    return pl.concat([flights.clear(), *sides]).sort(
+    by_direction = [_grown_direction(part, growth) for part in flights.partition_by("direction")]
+    return pl.concat([flights.clear(), *by_direction]).sort(
         "minute", "direction", "added", maintain_order=True
     )
 
@@ -34,7 +34,7 @@ def _grown_direction(flights: pl.DataFrame, growth: float) -> pl.DataFrame:
     added = flights[rows].with_columns(
         pl.lit(None, pl.String).alias("flight"),
         pl.lit(None, pl.String).alias("registration"),
-        *(pl.lit(None, pl.Datetime).alias(f"local_scheduled_{side[:-1]}") for side in BOTH),
+        *(pl.lit(None, pl.Datetime).alias(f"local_scheduled_{name[:-1]}") for name in BOTH),
         minute=(minutes + np.minimum(room, _MAX_SHIFT_MINUTES))[rows],
         added=True,
         copy_of=pl.col("flight"),

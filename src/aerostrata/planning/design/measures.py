@@ -70,18 +70,18 @@ class Measures:
         hours: tuple[pl.DataFrame, pl.DataFrame] | None,
     ) -> Self:
         """Compute every measure, each from the days that `screening` allows for it."""
-        months = month_table(period, screening.reliable)
-        month = period.in_month(months.filter("peak")["month"][0]) & screening.reliable
+        months = month_table(period, screening.with_sound_data)
+        month = period.in_month(months.filter("peak")["month"][0]) & screening.with_sound_data
         mean = period.hours[month].mean(axis=0)
         nearest = nearest_to_mean(period, month, screening)
         found = {DESIGN_DAY: Measure(nearest, None, mean.sum(axis=1), mean)}
-        peak = int(np.where(screening.reliable, period.days["value"].to_numpy(), 0).argmax())
+        peak = int(np.where(screening.with_sound_data, period.days["value"].to_numpy(), 0).argmax())
         for key, row in {"busy_day": busy_day(period, month, screening), "peak_day": peak}.items():
             if row is not None:
                 found[key] = Measure(row, None, period.hours[row].sum(axis=1), period.hours[row])
         if hours:
             found |= _design_hours(period.counts[month].mean(axis=0), mean)
-            allowed = pl.col("row").is_in(np.flatnonzero(screening.undisturbed).tolist())
+            allowed = pl.col("row").is_in(np.flatnonzero(screening.undisrupted).tolist())
             found |= _peak_hours(hours[0].filter(allowed), hours[1].filter(allowed), period.minutes)
         return cls(period, screening, hours, months, found)
 
@@ -92,25 +92,25 @@ class Measures:
     @property
     def month(self) -> Flags:
         """A mask of the peak month's days, whose mean is the design day."""
-        return self.period.in_month(self.day(DESIGN_DAY)) & self.screening.reliable
+        return self.period.in_month(self.day(DESIGN_DAY)) & self.screening.with_sound_data
 
-    def forfeited(self) -> dict[date, str]:
-        """For each day that screening kept from being a measure, the names of those measures."""
+    def would_have_been(self) -> dict[date, str]:
+        """For each excluded day, the names of the measures that it would otherwise have given."""
         screening = self.screening
         unscreened = self.of(self.period, Screening.none(len(self.period.dates)), self.hours)
         month = self.period.in_month(unscreened.day(DESIGN_DAY))
         allowed = {
-            DESIGN_DAY: screening.typical(month),
+            DESIGN_DAY: screening.representative(month),
             "busy_day": screening.ordinary,
-            "peak_day": screening.reliable,
-            "clock_peak_hour": screening.undisturbed,
-            "rolling_peak_hour": screening.undisturbed,
+            "peak_day": screening.with_sound_data,
+            "clock_peak_hour": screening.undisrupted,
+            "rolling_peak_hour": screening.undisrupted,
         }
-        forfeited: dict[date, list[str]] = {}
+        by_day: dict[date, list[str]] = {}
         for key, measure in unscreened.found.items():
             if key in allowed and not allowed[key][measure.row]:
-                forfeited.setdefault(unscreened.day(key), []).append(MEASURES[key].lower())
-        return {day: "; ".join(names) for day, names in forfeited.items()}
+                by_day.setdefault(unscreened.day(key), []).append(MEASURES[key].lower())
+        return {day: "; ".join(names) for day, names in by_day.items()}
 
     def table(self, unit: str, growth: float | None) -> pl.DataFrame:
         """The rows of `design.csv`."""
@@ -155,11 +155,13 @@ class Measures:
 def _design_hours(mean_day: Floats, mean_hours: Floats) -> dict[str, Measure]:
     """The busiest hours of the peak month's mean day, given in its finest bins and by hour."""
     found = {"design_hour": Measure(None, *busiest_hour(mean_day))}
-    for side in BOTH:
-        series = SERIES.index(side)
+    for direction in BOTH:
+        series = SERIES.index(direction)
         if mean_day[series].any():
             start, sums = busiest_hour(mean_day, series)
-            found[f"{side[:-1]}_design_hour"] = Measure(None, start, np.r_[sums[series], sums[1:]])
+            found[f"{direction[:-1]}_design_hour"] = Measure(
+                None, start, np.r_[sums[series], sums[1:]]
+            )
     return found | {"clock_design_hour": Measure(None, *busiest_hour(mean_hours))}
 
 

@@ -32,11 +32,11 @@ def month_table(period: Period, counted: Flags) -> pl.DataFrame:
 
 
 def nearest_to_mean(period: Period, days: Flags, screening: Screening) -> int:
-    """The row of the typical day that is nearest to the mean of `days`.
+    """The row of the day nearest to the mean of `days`, among those fit to represent them.
 
     Days are compared on their totals, and ties are broken by their hourly profiles.
     """
-    rows = np.flatnonzero(screening.typical(days))
+    rows = np.flatnonzero(screening.representative(days))
     residuals = period.hours[rows, 0] - period.hours[days, 0].mean(axis=0)
     total_error, hourly_error = np.abs(residuals.sum(axis=1)), np.abs(residuals).sum(axis=1)
     return int(rows[np.lexsort((hourly_error, total_error.round(6)))[0]])

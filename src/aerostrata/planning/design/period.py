@@ -48,13 +48,15 @@ class Period:
             raise InputError(f"The data covers no day at {airport}.", "Give more dates.")
         first, last = _latest_year(counted)
         dates = counted[(counted >= first) & (counted <= last)]
-        sides = [
-            amounts.series(side)
-            if side in amounts.directions
+        by_direction = [
+            amounts.series(direction)
+            if direction in amounts.directions
             else np.zeros_like(amounts.counts[:, 0])
-            for side in BOTH
+            for direction in BOTH
         ]
-        series = np.stack([amounts.series("total"), *sides, movements.series("total")], axis=1)
+        series = np.stack(
+            [amounts.series("total"), *by_direction, movements.series("total")], axis=1
+        )
         counts = series[movements.rows(dates)]
         if not counts[:, 0].any():
             raise InputError(

@@ -108,7 +108,7 @@ def _table(flights: pl.DataFrame, day: date) -> pl.DataFrame:
 def _peaks(cases: dict[str, pl.DataFrame]) -> pl.DataFrame:
     rows = []
     for case, flights in cases.items():
-        directions = [side for side in BOTH if side in flights["direction"]]
+        directions = [name for name in BOTH if name in flights["direction"]]
         if len(directions) > 1:
             directions.append("both")
         for unit in UNITS:
@@ -139,10 +139,10 @@ def _by_minute(flights: pl.DataFrame, unit: str) -> Floats | None:
         if 2 * flights[unit].null_count() > flights[unit].ne_missing(0).sum():
             return None
         amounts = flights[unit].fill_null(0).to_numpy()
-    sides = [
+    by_direction = [
         np.bincount(
-            flights["minute"], amounts * (flights["direction"] == side).to_numpy(), DAY_MINUTES
+            flights["minute"], amounts * (flights["direction"] == direction).to_numpy(), DAY_MINUTES
         )
-        for side in BOTH
+        for direction in BOTH
     ]
-    return np.stack([sides[0] + sides[1], *sides])
+    return np.stack([by_direction[0] + by_direction[1], *by_direction])

@@ -1,6 +1,6 @@
-"""Which days may be used for which design figure.
+"""Which days may be used for which design measure, such as the peak day or the design hour.
 
-Unusual days are excluded from some figures but not from all: a busy holiday is still a real peak.
+Unusual days are excluded from some measures but not from all: a busy holiday is still a real peak.
 """
 
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ _CANCELLED_SHARE, _DELAY_MINUTES = 0.03, 15
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Screening:
-    """The facts that may exclude each day of a period. Numbers are NaN where unknown.
+    """What is known against using each day of a period. Numbers are NaN where unknown.
 
     Attributes:
         cause: Why the day is unusual, or empty.
@@ -39,13 +39,14 @@ class Screening:
 
     @classmethod
     def of(cls, observations: DayObservations, dates: Dates) -> Self:
+        """Screen `dates`. If any of them was not observed in full, no day is excluded."""
         rows = observations.days.rows(dates)
         if (rows < 0).any():
             return cls.none(len(dates))
         detected = unusual_days(observations)
         outcomes = observations.flights, observations.cancelled, observations.delay
-        known = (values[rows] for values in (detected.expected_totals, *outcomes))
-        return cls(detected.cause[rows], *known)
+        numbers = (values[rows] for values in (detected.expected_totals, *outcomes))
+        return cls(detected.cause[rows], *numbers)
 
     @classmethod
     def none(cls, days: int) -> Self:
@@ -53,34 +54,39 @@ class Screening:
         return cls(np.full(days, ""), *np.full((4, days), np.nan))
 
     @property
-    def reliable(self) -> Flags:
-        """The days without faulty data. They make the months' means, and may be the peak day."""
+    def with_sound_data(self) -> Flags:
+        """Days without faulty data. They count in monthly means, and may be the peak day."""
         return _or_all_if_none(self.cause != "data")
 
     @property
-    def undisturbed(self) -> Flags:
-        """The days that may give a peak hour. The rush after a disruption is not real demand."""
+    def undisrupted(self) -> Flags:
+        """Days with neither faulty data nor a disruption, which alone may give a peak hour.
+
+        The rush after a disruption is not real demand.
+        """
         return _or_all_if_none(~np.isin(self.cause, ["data", "disruption"]))
 
     @property
     def ordinary(self) -> Flags:
+        """Days that are not unusual for any cause. They may be the busy day or a sample day."""
         return _or_all_if_none(self.cause == "")
 
-    def typical(self, days: Flags) -> Flags:
+    def representative(self, days: Flags) -> Flags:
         """Those of `days` that may represent them all: the ordinary ones that ran smoothly."""
         eligible = days & self.ordinary if (days & self.ordinary).any() else days
         shares = self.cancelled / np.maximum(self.flights, 1)
         for values, limit in ((shares, _CANCELLED_SHARE), (self.delay, _DELAY_MINUTES)):
-            known = np.nan_to_num(values)
-            eligible = eligible & (known <= max(limit, float(np.median(known[eligible]))))
+            filled = np.nan_to_num(values)
+            eligible = eligible & (filled <= max(limit, float(np.median(filled[eligible]))))
         return eligible
 
     def passed_over(
-        self, days: pl.DataFrame, forfeited: Mapping[date, str], peak: date
+        self, days: pl.DataFrame, would_have_been: Mapping[date, str], peak: date
     ) -> pl.DataFrame:
-        """The table of unusual days other than the `peak`, and of days that `forfeited` a measure.
+        """The days left out: the unusual ones but the `peak`, and any in `would_have_been`.
 
-        An ordinary day can forfeit one by not running smoothly. Its cause is then "punctuality".
+        `would_have_been` names the measures that a day would have given without screening. An
+        ordinary day is there only if it did not run smoothly, and its cause is then "punctuality".
         """
         numbers = {"expected": self.expected, "cancelled": self.cancelled, "delay": self.delay}
         table = days.select(
@@ -92,7 +98,7 @@ class Screening:
                 for name, v in numbers.items()
             ),
             would_have_been=pl.Series(
-                [forfeited.get(day) for day in days["date"]], dtype=pl.String
+                [would_have_been.get(day) for day in days["date"]], dtype=pl.String
             ),
         )
         unusual = pl.col("cause").is_not_null() & (pl.col("date") != peak)
@@ -101,5 +107,5 @@ class Screening:
 
 
 def _or_all_if_none(days: Flags) -> Flags:
-    """The mask, or every day if it selects none, so that each figure always has some day to use."""
+    """The mask, or every day if it selects none, so that a measure always has some day to use."""
     return days if days.any() else ~days

@@ -157,8 +157,8 @@ def _errors(table: pl.DataFrame, direction: str) -> pl.DataFrame:
             flown=f"actual_{direction}",
         ).drop_nulls()
         if errors.height:
-            error, own, flown = errors.mean().row(0)
-            gain = 1 - own / error if error and method != "match" else None
+            error, match_error, flown = errors.mean().row(0)
+            gain = 1 - match_error / error if error and method != "match" else None
             share = error / flown if flown else None
             rows.append((direction, method, errors.height, error, gain, flown, share))
     figures = dict.fromkeys(["error", "gain", "traffic", "relative_error"], float)

@@ -22,7 +22,7 @@ _MOSTLY_NUMBERS = 0.8
 # From this kernel value, two days are reported as similar in a column.
 _MIN_SIMILARITY = 0.5
 # The length scale of a numeric column's kernel, in that column's standard deviations.
-_LENGTH_SCALE_DEVIATIONS = 2
+_LENGTH_SCALE_SDS = 2
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +95,7 @@ class Context:
         deviations = column.rolling_std(window, min_samples=1, ddof=0).gather(so_far).fill_null(0)
         medians = column.rolling_median(window, min_samples=1).gather(so_far)
         values = given.fill_null(medians.fill_null(0)).to_numpy()
-        scales = np.maximum(_LENGTH_SCALE_DEVIATIONS * deviations.to_numpy(), 1e-6)
+        scales = np.maximum(_LENGTH_SCALE_SDS * deviations.to_numpy(), 1e-6)
         squares = scales[:, None] ** 2 + scales**2
         overlap = np.sqrt(2 * np.outer(scales, scales) / squares)
         return np.asarray(overlap * np.exp(-2 * (values[:, None] - values) ** 2 / squares))

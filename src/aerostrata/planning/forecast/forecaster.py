@@ -2,7 +2,8 @@
 
 Each day starts from a baseline: its schedule with the usual delays applied, or without a schedule a
 constant profile. Gaussian-process regression on the past days then predicts how the day will differ
-from its baseline, separately for its total and for its hourly profile.
+from its baseline, separately for its total and for its hourly profile. The band around a forecast
+is its 80% prediction interval, from the regression's recent errors.
 """
 
 from dataclasses import dataclass, replace
@@ -25,15 +26,16 @@ from aerostrata.planning.forecast.kernels import Kernels, KernelWeights
 from aerostrata.planning.forecast.result import COUNTS, hour_table
 from aerostrata.planning.forecast.schedule import Schedules, delayed, in_directions, past_schedules
 
-# A holiday, a weekday or a season changes a day's total far more than its hourly profile.
+# A holiday, a weekday or a season changes a day's total far more than its hourly profile. Each
+# candidate is a pair of weights, for the drift kernel and the timetable kernel.
 _TOTAL_WEIGHTS = KernelWeights(
-    rates=((0.01, 0.1), (3, 2), (60, 8), (1000, 30), (0, 300)), special_day=50, constant=50
+    candidates=((0.01, 0.1), (3, 2), (60, 8), (1000, 30), (0, 300)), special_day=50, constant=50
 )
 _PROFILE_WEIGHTS = KernelWeights(
-    rates=((0, 0), (0.001, 0.03), (0.03, 0.2), (1, 1), (30, 5)), special_day=0.5, constant=0
+    candidates=((0, 0), (0.001, 0.03), (0.03, 0.2), (1, 1), (30, 5)), special_day=0.5, constant=0
 )
-# The user's covariates may matter as much as a holiday, or hardly at all. Both models are fitted,
-# and averaged by their likelihood on the past days.
+# The user's covariates (`Context`) may matter as much as a holiday, or hardly at all. Both models
+# are fitted, and averaged by their likelihood on the past days.
 _CONTEXT_WEIGHTS = (1, 0.01)
 # Added to each hour of a constant baseline, so that its total is never 0.
 _MIN_BASELINE = 0.01
@@ -62,12 +64,12 @@ class Forecast:
     """The forecast of some dates.
 
     Attributes:
-        known: For each date, how many days of the history its forecast could use.
+        known_days: For each date, how many days of the history its forecast could use.
         table: As `Match.forecast`.
     """
 
     dates: Dates
-    known: Ints
+    known_days: Ints
     basis: list[Basis]
     table: pl.DataFrame
 
@@ -76,40 +78,43 @@ def forecast(
     history: History, dates: Dates, schedule: Schedules, days_ahead: int = DAYS_AHEAD
 ) -> Forecast:
     """Forecast ascending `dates`, each of which must have `MIN_HISTORY_DAYS` of known history."""
-    flown, known = history.hours, history.known_days(dates, days_ahead)
+    flown, known_days = history.hours, history.known_days(dates, days_ahead)
     scheduled = schedule.days
     has_schedule = has_delay_model = np.zeros(len(dates), bool)
-    sides, past = slice(0), None
+    scheduled_directions, past_scheduled = slice(0), None
     if scheduled:
         has_schedule = np.isin(dates, scheduled.dates)
-        past = past_schedules(history, scheduled.directions)
+        past_scheduled = past_schedules(history, scheduled.directions)
         first = flown.directions.index(scheduled.directions[0])
-        sides = slice(first, first + len(scheduled.directions))
-    if past:
-        known_schedules = past.dates.searchsorted(dates - days_ahead, "right")
+        scheduled_directions = slice(first, first + len(scheduled.directions))
+    if past_scheduled:
+        known_schedules = past_scheduled.dates.searchsorted(dates - days_ahead, "right")
         has_delay_model = has_schedule & (known_schedules >= MIN_HISTORY_DAYS)
 
     # Shape (dates, 1 + samples, directions, hours): the point forecast, then the samples that give
     # its band.
     hours = np.zeros((len(dates), 1 + SAMPLES, *flown.counts.shape[1:]))
-    # A date is forecast without its schedule unless that covers every direction and has delays.
-    all_directions = flown.directions[sides] == flown.directions
+    # First forecast without the schedule, unless it has a delay model and covers every direction.
+    all_directions = flown.directions[scheduled_directions] == flown.directions
     if (unscheduled := ~(has_delay_model & all_directions)).any():
         baselines = _constant_baselines(flown, dates[unscheduled])
         hours[unscheduled] = _regression_forecast(history, *baselines, days_ahead)
-    if scheduled and past and has_delay_model.any():
-        plans = scheduled.only(has_delay_model[has_schedule])
-        baselines = delayed(plans, schedule.flights, past, history, days_ahead)
-        hours[has_delay_model, :, sides] = _regression_forecast(history, *baselines, days_ahead)
+    if scheduled and past_scheduled and has_delay_model.any():
+        to_delay = scheduled.only(has_delay_model[has_schedule])
+        baselines = delayed(to_delay, schedule.flights, past_scheduled, history, days_ahead)
+        hours[has_delay_model, :, scheduled_directions] = _regression_forecast(
+            history, *baselines, days_ahead
+        )
     if scheduled and (schedule_alone := has_schedule & ~has_delay_model).any():
         # With no past schedules there is no delay model. The schedule itself is the forecast, and
         # the band is that of the forecast without it, rescaled as for Poisson counts.
-        plan = scheduled.binned(flown.minutes).on(dates[schedule_alone])[:, None]
-        expected = hours[schedule_alone, :1, sides]
-        errors = hours[schedule_alone, :, sides] - expected
-        hours[schedule_alone, :, sides] = plan + errors * np.sqrt((plan + 1) / (expected + 1))
+        planned = scheduled.binned(flown.minutes).on(dates[schedule_alone])[:, None]
+        expected = hours[schedule_alone, :1, scheduled_directions]
+        errors = hours[schedule_alone, :, scheduled_directions] - expected
+        rescaled = errors * np.sqrt((planned + 1) / (expected + 1))
+        hours[schedule_alone, :, scheduled_directions] = planned + rescaled
 
-    recent = _is_short_range(dates, flown.dates[known - 1])
+    recent = _is_short_range(dates, flown.dates[known_days - 1])
     reasons = {
         Basis.SCHEDULE: has_delay_model,
         Basis.SCHEDULE_ALONE: has_schedule,
@@ -118,14 +123,15 @@ def forecast(
     basis = np.select(list(reasons.values()), list(reasons), Basis.SEASON)
     table = hour_table(history.airport.code, dates, _with_bands(hours, flown.directions))
     table = table.with_columns(basis=np.repeat(basis, flown.bins))
-    return Forecast(dates, known, [*map(Basis, basis)], table)
+    return Forecast(dates, known_days, [*map(Basis, basis)], table)
 
 
 def _constant_baselines(flown: DayCounts, dates: Dates) -> tuple[DayCounts, DayCounts]:
     """Baselines without a schedule, for the dates and the flown days: the first week's mean."""
-    start = flown.counts[:MIN_HISTORY_DAYS].mean(axis=0, keepdims=True) + _MIN_BASELINE
+    first_week = flown.counts[:MIN_HISTORY_DAYS].mean(axis=0, keepdims=True) + _MIN_BASELINE
     future, past_days = (
-        replace(flown, dates=own, counts=start.repeat(len(own), 0)) for own in (dates, flown.dates)
+        replace(flown, dates=on, counts=first_week.repeat(len(on), 0))
+        for on in (dates, flown.dates)
     )
     return future, past_days
 
@@ -139,16 +145,16 @@ def _regression_forecast(
         future: The baselines of the dates to forecast.
         past_days: The baselines of the flown days.
     """
-    known = past_days.dates.searchsorted(future.dates - days_ahead, "right")
+    known_days = past_days.dates.searchsorted(future.dates - days_ahead, "right")
     # The oldest training days are dropped a year at a time, so that a year of dates shares one fit.
-    firsts = np.maximum(known // _YEAR_DAYS - _YEARS, 0) * _YEAR_DAYS
-    short_range = _is_short_range(future.dates, past_days.dates[known - 1])
+    window_starts = np.maximum(known_days // _YEAR_DAYS - _YEARS, 0) * _YEAR_DAYS
+    short_range = _is_short_range(future.dates, past_days.dates[known_days - 1])
     hours = np.zeros((len(future), 1 + SAMPLES, future.counts.shape[1], history.hours.bins))
-    for first, is_short in set(zip(firsts, short_range, strict=True)):
-        group = (firsts == first) & (short_range == is_short)
-        window = past_days.only(np.arange(first, known[group][-1]))
+    for start, is_short in set(zip(window_starts, short_range, strict=True)):
+        group = (window_starts == start) & (short_range == is_short)
+        window = past_days.only(np.arange(start, known_days[group][-1]))
         hours[group] = _fit_and_predict(
-            history, future.only(group), window, known[group] - first, short_range=is_short
+            history, future.only(group), window, known_days[group] - start, short_range=is_short
         )
     return hours
 
@@ -158,9 +164,14 @@ def _is_short_range(dates: Dates, last_known: Dates) -> Flags:
 
 
 def _fit_and_predict(
-    history: History, future: DayCounts, past_days: DayCounts, known: Ints, *, short_range: bool
+    history: History,
+    future: DayCounts,
+    past_days: DayCounts,
+    known_days: Ints,
+    *,
+    short_range: bool,
 ) -> Floats:
-    """`_regression_forecast` for dates that each train on the first `known` of `past_days`."""
+    """`_regression_forecast` for dates that each train on the first `known_days` past days."""
     rows = history.hours.rows(past_days.dates)
     flown = in_directions(history.hours.only(rows), past_days.directions)
     log_ratios = np.log1p(flown.totals) - np.log1p(past_days.totals)
@@ -171,15 +182,17 @@ def _fit_and_predict(
 
     days = np.union1d(past_days.dates, future.dates)
     context_weights = _CONTEXT_WEIGHTS if history.context.table.width else _CONTEXT_WEIGHTS[:1]
-    kernels = [Kernels.of(history.calendar.at(days), history.context, t) for t in context_weights]
-    past, targets = days.searchsorted(past_days.dates), days.searchsorted(future.dates)
+    kernels = [
+        Kernels.of(history.calendar.at(days), history.context, weight) for weight in context_weights
+    ]
+    past_rows, target_rows = days.searchsorted(past_days.dates), days.searchsorted(future.dates)
     weekdays = history.calendar.at(past_days.dates).weekday
     regress = partial(
         predict,
         days=days.astype(np.int64),
-        past=past,
-        targets=targets,
-        known=known,
+        past=past_rows,
+        targets=target_rows,
+        known_days=known_days,
         weekdays=weekdays,
     )
 
@@ -187,7 +200,9 @@ def _fit_and_predict(
         weights: KernelWeights, values: Floats, excluded: Flags, level_shifts: Flags | None = None
     ) -> Floats:
         each = partial(regress, values=values, excluded=excluded, level_shifts=level_shifts)
-        return model_average([each(k.covariances(weights), novel=k.novel(past)) for k in kernels])
+        return model_average(
+            [each(k.covariances(weights), novel=k.novel(past_rows)) for k in kernels]
+        )
 
     # A day with no flights has no log total or profile, so a regression of its own predicts whether
     # the airport is closed.

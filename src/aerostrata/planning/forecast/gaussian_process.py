@@ -28,7 +28,7 @@ _HUBER_THRESHOLD = 1.5
 _RUN_DAYS = 2
 # The prior standard deviation of a level shift, and the time constant of its decay. It decays so
 # that a change which lasts is put down to drift or seasonality, and is expected again next year.
-_JUMP_DEVIATION, _JUMP_DAYS = 3, 120
+_JUMP_SD, _JUMP_DAYS = 3, 120
 # The prior log odds in favour of the first model in `model_average`.
 _PRIOR_LOG_ODDS = 3
 
@@ -53,7 +53,7 @@ def predict(
     days: Ints,
     past: Ints,
     targets: Ints,
-    known: Ints,
+    known_days: Ints,
     excluded: Flags,
     novel: Flags,
     weekdays: Ints,
@@ -66,7 +66,7 @@ def predict(
         values: The observations, shape (past, columns), with a prior mean of 0.
         days: The day number of each row of the covariance matrices.
         past, targets: Rows of those matrices. `past` is in date order.
-        known: For each target, how many of the `past` days it may use.
+        known_days: For each target, how many of the `past` days it may use.
         excluded: Which past days to leave out.
         novel: Which past days could not have been predicted, and so are never taken for outliers.
         weekdays: Each past day's weekday, from 0 to 6.
@@ -75,7 +75,7 @@ def predict(
     from scipy.linalg import solve_triangular
 
     kept = np.flatnonzero(~excluded)
-    past, values, known = past[kept], values[kept], kept.searchsorted(known)
+    past, values, known_days = past[kept], values[kept], kept.searchsorted(known_days)
     if not values.any():
         nothing = np.zeros((len(targets), 1 + SAMPLES, values.shape[1]))
         return Prediction(nothing, np.zeros(len(targets)))
@@ -84,26 +84,26 @@ def predict(
     shifts = np.flatnonzero(level_shifts[kept])
     # Each possible level shift is a basis function: a step on its day that then decays.
     since = days[:, None] - days[past[shifts]]
-    jumps = np.where(since >= 0, _JUMP_DEVIATION * np.exp(-np.abs(since) / _JUMP_DAYS), 0)
+    jumps = np.where(since >= 0, _JUMP_SD * np.exp(-np.abs(since) / _JUMP_DAYS), 0)
     # A target feels only the shifts that were known when it was forecast.
-    target_jumps = np.where(shifts < known[:, None], jumps[targets], 0)
+    target_jumps = np.where(shifts < known_days[:, None], jumps[targets], 0)
     jumps = jumps[past]
     factors = np.linalg.cholesky(covariances + jumps @ jumps.T + np.eye(len(past)))
     never_outliers = (novel | level_shifts)[kept]
     innovations, robust = _innovations(factors, values, never_outliers, weekdays[kept])
     errors = np.abs(innovations).mean(axis=2) * np.einsum("cii->ci", factors)
     blends = _candidate_weights(errors)
-    weights = blends[:, known - 1]
+    weights = blends[:, known_days - 1]
     # The profile likelihood of Laplace errors of unknown scale. The columns are correlated, so they
     # count as the square root of their number.
     blended_errors = (np.roll(blends, 1, axis=1) * errors).sum(axis=0)
     blended_errors[:MIN_HISTORY_DAYS] = 0
-    total_error = blended_errors.cumsum()[known - 1] + _MIN_SCALE
-    log_likelihood = -known * np.sqrt(values.shape[1]) * np.log(total_error)
+    total_error = blended_errors.cumsum()[known_days - 1] + _MIN_SCALE
+    log_likelihood = -known_days * np.sqrt(values.shape[1]) * np.log(total_error)
 
-    usable = np.arange(len(past)) < known[:, None]
-    oldest = np.maximum(known - SAMPLES, 0)
-    samples = np.linspace(oldest, known - 1, SAMPLES, axis=1).round().astype(int)
+    usable = np.arange(len(past)) < known_days[:, None]
+    oldest = np.maximum(known_days - SAMPLES, 0)
+    samples = np.linspace(oldest, known_days - 1, SAMPLES, axis=1).round().astype(int)
     mean = np.zeros((len(targets), values.shape[1]))
     sampled_errors = np.zeros((*samples.shape, values.shape[1]))
     for i, matrix in enumerate(candidates):
@@ -112,7 +112,7 @@ def predict(
         prior_variance = matrix[targets, targets] + (target_jumps**2).sum(axis=1) + 1
         deviation = np.sqrt(prior_variance - (loadings**2).sum(axis=1))
         mean += weights[i, :, None] * (loadings @ robust[i])
-        scale = np.where(known > 0, weights[i] * deviation, 0)
+        scale = np.where(known_days > 0, weights[i] * deviation, 0)
         sampled_errors += scale[:, None, None] * innovations[i, samples]
     predicted = np.concatenate([mean[:, None], mean[:, None] + sampled_errors], axis=1)
     return Prediction(predicted, log_likelihood)

@@ -27,7 +27,7 @@ _WEEKDAY_ON_HOLIDAY = 0.5
 # The length scales of the time-of-year kernels and of the drift kernel.
 _TIME_OF_YEAR_DAYS = 60
 _DRIFT_YEARS = 2
-# Above this rate of timetable change, the weight of special days grows in proportion to it.
+# Above this weight of the timetable kernel, the weight of special days grows in proportion to it.
 _FAST_CHANGE = 10
 # A special day is novel until this many earlier days match it, within this tolerance of covariance.
 _PRECEDENTS, _PRECEDENT_TOLERANCE = 3, 0.1
@@ -39,12 +39,12 @@ class KernelWeights(NamedTuple):
     """The weights with which `Kernels` are summed, as multiples of the variance of one day's noise.
 
     Attributes:
-        rates: Candidate weights of the drift and timetable kernels, from a steady airport to a
+        candidates: Pairs of weights for the drift and timetable kernels, from a steady airport to a
             fast-changing one. Each pair is fitted, and they are blended by their recent errors.
         special_day, constant: The weights of those two kernels.
     """
 
-    rates: tuple[tuple[float, float], ...]
+    candidates: tuple[tuple[float, float], ...]
     special_day: float
     constant: float
 
@@ -99,15 +99,15 @@ class Kernels:
         return np.asarray((variances > _PRECEDENT_TOLERANCE) & (precedents < _PRECEDENTS))
 
     def covariances(self, weights: KernelWeights) -> list[Floats]:
-        """The weighted sum of the four kernels, for each candidate pair of rates."""
-        rates, special_day, constant = weights
+        """The weighted sum of the four kernels, for each candidate pair of weights."""
+        candidates, special_day, constant = weights
         # Where the timetable changes fast, a special day needs a larger weight to stand out.
         return [
             drift * self.drift
             + change * self.timetable
             + max(special_day, special_day * change / _FAST_CHANGE) * self.special_day
             + constant * self.constant
-            for drift, change in rates
+            for drift, change in candidates
         ]
 
 

@@ -115,7 +115,9 @@ def match_days(
     prediction, plans = forecast(history, dates, planned), planned.days
 
     info, flown = history.airport, history.hours
-    last_year = count_table(info.code, flown.only(np.arange(prediction.known[0])[-_ENVELOPE_DAYS:]))
+    last_year = count_table(
+        info.code, flown.only(np.arange(prediction.known_days[0])[-_ENVELOPE_DAYS:])
+    )
     queued = None if capacity is None else queues(prediction.table, capacity, flown=last_year)
     nearest = match_table(history, prediction, plans, traffic.outcomes([info.code]), matches)
     context_columns = nearest.columns[nearest.width - history.context.table.width :]
@@ -127,7 +129,7 @@ def match_days(
         "until": str(dates[-1]) if len(dates) > 1 else None,
         "schedule": None if schedule is None else source_name(schedule, "given"),
         "context": None if context is None else source_name(context, "given"),
-        "capacity": queued and queued.option,
+        "capacity": queued and queued.capacity_label,
         "matches": matches,
         "holidays": history.region,
     }
@@ -190,8 +192,8 @@ def _dates(first: dt.date, last: dt.date) -> Dates:
 
 
 def _check_history(history: History, dates: Dates) -> None:
-    known, flown = history.known_days(dates)[0], history.flown.dates
-    if known >= MIN_HISTORY_DAYS:
+    known_days, flown = history.known_days(dates)[0], history.flown.dates
+    if known_days >= MIN_HISTORY_DAYS:
         return
     remedy = "Give more days of traffic."
     if len(flown) >= MIN_HISTORY_DAYS:
@@ -200,7 +202,7 @@ def _check_history(history: History, dates: Dates) -> None:
         )
     raise InputError(
         f"Matching {dates[0]} takes {MIN_HISTORY_DAYS} whole days of traffic up to "
-        f"{dates[0] - DAYS_AHEAD}, and {history.airport.shown} has {known}.",
+        f"{dates[0] - DAYS_AHEAD}, and {history.airport.shown} has {known_days}.",
         remedy,
         setting="date",
     )
@@ -216,5 +218,5 @@ def _date_table(history: History, prediction: Forecast, queued: Queues | None) -
     unknown = (pl.lit(None, pl.Int64).alias(name) for name in _QUEUE_FIGURES)
     return table.with_columns(
         holiday=pl.Series(history.calendar.at(prediction.dates).names).replace("", None),
-        known_until=pl.Series(history.flown.dates[prediction.known - 1]),
+        known_until=pl.Series(history.flown.dates[prediction.known_days - 1]),
     ).with_columns(queued.dates.select(_QUEUE_FIGURES) if queued else unknown)

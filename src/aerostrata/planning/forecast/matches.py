@@ -31,7 +31,7 @@ def match_table(
 ) -> pl.DataFrame:
     """The `count` nearest past days of each date. `Match.matches` describes the columns."""
     flown = history.hours
-    rows = np.arange(max(forecast.known[0] - _MAX_AGE_DAYS, 0), forecast.known[-1])
+    rows = np.arange(max(forecast.known_days[0] - _MAX_AGE_DAYS, 0), forecast.known_days[-1])
     distances = _distances(history, forecast, rows)
     gaps = _schedule_gaps(history, forecast, plans, rows)
     # When schedules are compared, a day that was unusual for no known cause gets no penalty: it may
@@ -39,8 +39,8 @@ def match_table(
     unusual = ~np.isin(history.causes[rows], _HOLIDAY_OR_NONE)
     disrupted_or_faulty = unusual & (history.causes[rows] != "other")
     tables = []
-    for i, known in enumerate(forecast.known):
-        eligible = (known - _MAX_AGE_DAYS <= rows) & (rows < known)
+    for i, known_days in enumerate(forecast.known_days):
+        eligible = (known_days - _MAX_AGE_DAYS <= rows) & (rows < known_days)
         distance = distances[i] + _UNUSUAL_PENALTY * unusual
         if (compared := eligible & np.isfinite(gaps[i])).any():
             eligible, penalty = compared, _UNUSUAL_PENALTY * disrupted_or_faulty
@@ -66,8 +66,8 @@ def match_table(
         .join(happened, on="date", how="left", maintain_order="left")
         .select("airport", *list(columns)[:4], *COUNTS, *OUTCOMES, *list(columns)[4:])
     )
-    own = history.context.on(table["date"].to_numpy().astype(np.int64))
-    return table.hstack(_without_name_clashes(table, own))
+    covariates = history.context.on(table["date"].to_numpy().astype(np.int64))
+    return table.hstack(_without_name_clashes(table, covariates))
 
 
 def _distances(history: History, forecast: Forecast, rows: Ints) -> Floats:

@@ -17,11 +17,11 @@ _MAX_SCHEDULE_GAP = 0.5
 
 def forecast_notes(history: History, forecast: Forecast, matches: pl.DataFrame) -> Iterator[str]:
     """A sentence for each way in which the history gives this forecast little to go on."""
-    dates, known = forecast.dates, forecast.known
-    if known[0] < _SHORT_HISTORY_DAYS:
+    dates, known_days = forecast.dates, forecast.known_days
+    if known_days[0] < _SHORT_HISTORY_DAYS:
         yield (
-            f"Only {known[0]} earlier days are known for {dates[0]}, so its hours and band are "
-            "rough. Eight weeks or more are best."
+            f"Only {known_days[0]} earlier days are known for {dates[0]}, so its hours and band "
+            "are rough. Eight weeks or more are best."
         )
     if Basis.SCHEDULE_ALONE in forecast.basis:
         yield (
@@ -36,7 +36,7 @@ def forecast_notes(history: History, forecast: Forecast, matches: pl.DataFrame) 
         )
     yield from _unseen_notes(history, forecast)
     if forecast.basis[-1] == Basis.SEASON:
-        lead = (dates[-1] - history.flown.dates[known[-1] - 1]).astype(int)
+        lead = (dates[-1] - history.flown.dates[known_days[-1] - 1]).astype(int)
         yield (
             f"{dates[-1]} is {lead:,} days after the last known day. No growth is assumed, and new "
             f"timetables can move it beyond the band: give {setting('schedule')} if you have one."
@@ -55,14 +55,14 @@ def _unseen_notes(history: History, forecast: Forecast) -> Iterator[str]:
     past, asked = history.calendar.at(history.flown.dates), history.calendar.at(forecast.dates)
     past_summer, summer = iata_seasons(past.days) % 2, iata_seasons(asked.days) % 2
     holidays, seasons = {}, {}
-    for i, known in enumerate(forecast.known):
+    for i, known_days in enumerate(forecast.known_days):
         if forecast.basis[i] in (Basis.SCHEDULE, Basis.SCHEDULE_ALONE):
             continue
         same = (past.holiday == asked.holiday[i]) & (past.offset == asked.offset[i])
         same &= ~history.excluded
-        if asked.close[i] and not same[:known].any():
+        if asked.close[i] and not same[:known_days].any():
             holidays[str(asked.holiday[i])] = True
-        if summer[i] not in past_summer[:known]:
+        if summer[i] not in past_summer[:known_days]:
             seasons["summer" if summer[i] else "winter"] = True
     if holidays:
         yield (

@@ -100,8 +100,10 @@ class Punctuality:
         day, minute = flights["day"].to_numpy(), flights["minute"].to_numpy()[:, None]
         edges = minute // 60 + np.arange(_LAGS[0] // 60, _LAGS[-1] // 60 + 2)
         lags = np.round((60 * edges - minute - _LAGS[0]) / _STEP).astype(np.int64)
-        known = self.days.searchsorted(day - days_ahead)
-        moved = self.differences[known[:, None], carrier[:, None], lags.clip(0, len(_LAGS) - 1)]
+        known_days = self.days.searchsorted(day - days_ahead)
+        moved = self.differences[
+            known_days[:, None], carrier[:, None], lags.clip(0, len(_LAGS) - 1)
+        ]
         # The day is treated as circular, as it is for the delay curves.
         cells = days.searchsorted(day)[:, None] * HOURS + edges[:, :-1] % HOURS
         sums = np.bincount(cells.ravel(), np.diff(moved).ravel(), len(days) * HOURS)

@@ -147,8 +147,8 @@ class Backtest(Displayable):
         }
 
     def __repr__(self) -> str:
-        own = self.errors.filter(method="match").select("direction", "error").rows()
-        errors = ", ".join(f"{error:.2f} {direction}" for direction, error in own)
+        match_errors = self.errors.filter(method="match").select("direction", "error").rows()
+        errors = ", ".join(f"{error:.2f} {direction}" for direction, error in match_errors)
         return f"Backtest({self.shown}, {self.span[0]} to {self.span[1]}: mean error {errors})"
 
 

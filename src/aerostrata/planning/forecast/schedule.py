@@ -94,9 +94,9 @@ def delayed(
     def as_flown(days: DayCounts, own_flights: pl.DataFrame | None, lead_days: int) -> DayCounts:
         latest = np.searchsorted(past.dates, days.dates - lead_days, side="right") - 1
         counts = apply_delay_curves(days.counts, curves[np.maximum(latest, 0)])
-        for side, name in enumerate(days.directions):
+        for index, name in enumerate(days.directions):
             if own_flights is not None and name in by_carrier:
-                counts[:, side] += by_carrier[name].shifts(
+                counts[:, index] += by_carrier[name].shifts(
                     own_flights.filter(direction=name), days.day_numbers, lead_days
                 )
         return replace(days, counts=np.maximum(counts, 0))
@@ -109,8 +109,10 @@ def _punctuality(history: History, directions: Sequence[str]) -> dict[str, Punct
     if history.flights is None or not history.flown.hourly:
         return {}
     included = pl.col("day").is_in(history.flown.day_numbers[~history.excluded].tolist())
-    sides = {name: history.flights.filter(included, direction=name) for name in directions}
-    return {name: Punctuality.of(own) for name, own in sides.items() if own.height}
+    by_direction = {name: history.flights.filter(included, direction=name) for name in directions}
+    return {
+        name: Punctuality.of(flights) for name, flights in by_direction.items() if flights.height
+    }
 
 
 def _read(source: Any, history: History, dates: Dates) -> tuple[DayCounts, pl.DataFrame | None]:

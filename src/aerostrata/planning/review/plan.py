@@ -35,26 +35,26 @@ def due_flights(traffic: Traffic, info: AirportInfo) -> pl.DataFrame:
     The columns are direction, due (the local time; null if only the date is known), delay
     (minutes), carrier, the causes of delay and cancellation, and those of `flight_outcome`.
     """
-    delays = [f"{side}_delay" for side in _ENDS]
+    delays = [f"{movement}_delay" for movement in _ENDS]
     columns = [*_ENDS.values(), "date", "status", "carrier", *_TIMES, *delays, *_REASONS]
     flights = traffic.flights(info.code, columns=columns).filter(pl.col("status") != "scheduled")
-    sides = []
-    for side, end in _ENDS.items():
-        planned, actual = pl.col(f"local_scheduled_{side}"), pl.col(f"local_{side}")
+    by_direction = []
+    for movement, end in _ENDS.items():
+        planned, actual = pl.col(f"local_scheduled_{movement}"), pl.col(f"local_{movement}")
         due = planned if info.detail.scheduled else actual
         outcome = flight_outcome(due.dt.date(), actual, pl.col("date"))
-        here = flights.filter(pl.col(end) == info.code, f"{side}s" in info.directions)
-        sides.append(
+        here = flights.filter(pl.col(end) == info.code, f"{movement}s" in info.directions)
+        by_direction.append(
             here.select(
-                pl.lit(f"{side}s").alias("direction"),
+                pl.lit(f"{movement}s").alias("direction"),
                 due.alias("due"),
-                pl.when(outcome["flown"]).then(f"{side}_delay").alias("delay"),
+                pl.when(outcome["flown"]).then(f"{movement}_delay").alias("delay"),
                 "carrier",
                 *_REASONS,
                 **outcome,
             )
         )
-    return pl.concat(sides).drop_nulls("date")
+    return pl.concat(by_direction).drop_nulls("date")
 
 
 def outcome_aggregates() -> list[pl.Expr]:

@@ -44,8 +44,8 @@ def spells_by_day(timeline: Timeline) -> dict[int, list[Spell]]:
     held_up = timeline.held_up.ravel()
     normal = np.flatnonzero(active & (severity < 1))
     behind = np.flatnonzero(severity >= 1)
-    known = ~np.isnan(timeline.flown.ravel())
-    gaps_before = np.cumsum(~known)
+    covered = ~np.isnan(timeline.flown.ravel())
+    gaps_before = np.cumsum(~covered)
     new_spell = np.diff(np.searchsorted(normal, behind)) >= (_GOOD_HOURS if timeline.hourly else 1)
     new_spell |= np.diff(gaps_before[behind]) > 0
     midnight: datetime = timeline.dates[0].astype("datetime64[us]").item()

@@ -16,7 +16,7 @@ from aerostrata.planning.review.plan import LATE_MINUTES
 # An hour is behind when its held-up flights exceed that hour's median by all of: this share of the
 # day's busiest hour, this many flights, and three robust standard deviations. A robust standard
 # deviation is 1.4826 times the median absolute deviation.
-_BEHIND_SHARE, _MIN_HELD_UP, _DEVIATIONS = 0.2, 3, 3 * 1.4826
+_BEHIND_SHARE, _MIN_HELD_UP, _OUTLIER_MADS = 0.2, 3, 3 * 1.4826
 # An hour with less than this share of the busiest hour's flights is too quiet to show a recovery.
 _ACTIVE_SHARE = 0.15
 # On a day that loses this share of its flights, an hour that loses half of its own is behind,
@@ -110,7 +110,7 @@ class Timeline:
     def severity(self) -> Floats:
         """Each hour's excess held-up flights, divided by its threshold. From 1 it is behind."""
         excess = self.held_up - self.usual(self.held_up)
-        spread = _DEVIATIONS * self.usual(np.abs(excess))
+        spread = _OUTLIER_MADS * self.usual(np.abs(excess))
         threshold = np.maximum(np.maximum(_BEHIND_SHARE * self.busiest, _MIN_HELD_UP), spread)
         severity = excess / threshold
         bad_day = self.lost.sum(axis=1) >= np.maximum(

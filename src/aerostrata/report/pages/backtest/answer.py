@@ -40,12 +40,12 @@ def backtest_answer(result: Backtest) -> list[str]:
 
 def _verdict(result: Backtest) -> list[str]:
     """Against the baseline that did best, over all directions."""
-    own = result.errors.filter(method="match")["error"].mean()
+    match_error = result.errors.filter(method="match")["error"].mean()
     baselines = result.errors.filter(pl.col("method") != "match")
     if baselines.is_empty():
         return []
     # A baseline with no error at all has no gain either.
-    mean = pl.col("gain").fill_null(-1 if own else 0).mean()
+    mean = pl.col("gain").fill_null(-1 if match_error else 0).mean()
     method, gain = baselines.group_by("method").agg(mean).sort("gain", "method").row(0)
     opening, rule = f"At {result.shown}, the forecast", _BASELINES[method]
     if gain >= _CLEAR_GAIN:

@@ -67,13 +67,13 @@ def design_answer(result: Design) -> list[str]:
         by_clock = rows["clock_design_hour"]["value"]
         clock = f"; its busiest clock hour has {by_clock:,}" if by_clock != hour["value"] else ""
         sentences.append(f"Its design hour starts at {hour['time']}{clock}.")
-    own = [
-        f"{side}s peak at {row['value']:,} from {row['time']}"
-        for side in ("arrival", "departure")
-        if (row := rows.get(f"{side}_design_hour"))
+    direction_peaks = [
+        f"{direction}s peak at {row['value']:,} from {row['time']}"
+        for direction in ("arrival", "departure")
+        if (row := rows.get(f"{direction}_design_hour"))
     ]
-    if own:
-        sentences.append(f"On their own, {listed(own)}.")
+    if direction_peaks:
+        sentences.append(f"On their own, {listed(direction_peaks)}.")
     if result.growth is not None:
         future = f"{day['future_value']:,}"
         future += f" and the design hour {hour['future_value']:,}" if hour else ""

@@ -138,10 +138,14 @@ def matches_chart(result: Match, day: Choice) -> Chart:
     asked = pl.col("matched_to").cast(pl.String).alias("day")
     nearest = result.matches.filter(pl.col("rank") <= _DRAWN_MATCHES).select(asked, "date")
     past = nearest.join(to_midnight(result.flown), on="date", maintain_order="left_right")
-    own = to_midnight(result.forecast).with_columns(day=pl.col("date").cast(pl.String), date=None)
+    expected_hours = to_midnight(result.forecast).with_columns(
+        day=pl.col("date").cast(pl.String), date=None
+    )
     columns = ("day", "date", "hour", "movements")
     # Each line is stored as one row of lists, which keeps the page small for a year of dates.
-    lines = pl.concat([past.select(columns), own.select(columns)], how="vertical_relaxed")
+    lines = pl.concat(
+        [past.select(columns), expected_hours.select(columns)], how="vertical_relaxed"
+    )
     lines = lines.group_by("day", match="date", maintain_order=True).agg("movements")
     unpacked = [
         {"filter": day.test},
@@ -210,7 +214,7 @@ def totals_chart(result: Match, day: Choice) -> Chart:
     nearest = result.matches.filter(pl.col("rank") <= _DRAWN_MATCHES).select(
         "movements", day=pl.col("matched_to").cast(pl.String), match="date"
     )
-    own = result.forecast.with_columns(day=pl.col("date").cast(pl.String))
+    expected_hours = result.forecast.with_columns(day=pl.col("date").cast(pl.String))
     chosen, title = [{"filter": day.test}], f"{noun.capitalize()} a day"
 
     def across(field: str) -> Spec:
@@ -220,10 +224,12 @@ def totals_chart(result: Match, day: Choice) -> Chart:
         "rect",
         x=across("movements_low"),
         x2={"field": "movements_high"},
-        data=own,
+        data=expected_hours,
         transform=chosen,
     )
-    rule = mark("rule", {"strokeWidth": 2.5}, x=across("movements"), data=own, transform=chosen)
+    rule = mark(
+        "rule", {"strokeWidth": 2.5}, x=across("movements"), data=expected_hours, transform=chosen
+    )
     days = mark(
         "circle",
         {"size": 70, "opacity": 1, "stroke": INK, "strokeWidth": 0.5},

@@ -118,8 +118,8 @@ def _context_columns(result: Match) -> list[Column]:
 def _matches(result: Match, follows: Choice | None) -> Table:
     each = max(_MAX_LISTED_MATCHES // result.dates.height, 1)
     rows = result.matches.filter(pl.col("rank") <= each)
-    own = {f"own {i}": rows[name] for i, name in enumerate(result.context.columns)}
-    rows = rows.with_columns(**own, day=pl.col("matched_to").cast(pl.String))
+    covariates = {f"own {i}": rows[name] for i, name in enumerate(result.context.columns)}
+    rows = rows.with_columns(**covariates, day=pl.col("matched_to").cast(pl.String))
     columns = [
         *([Column("matched_to", "For")] if follows else []),
         Column("rank", "Rank"),

@@ -79,7 +79,7 @@ def tier_grid(result: Trend, rows: pl.DataFrame, airports: pl.DataFrame, choice:
 
 
 def size_chart(result: Trend, rows: pl.DataFrame, choice: Choice) -> Chart:
-    own = [{"filter": choice.test}]
+    only_chosen = [{"filter": choice.test}]
     scale = {"type": "sqrt"}
     at = {"x": _periods(result), "y": number("size", scale=scale)}
     starts = mark(
@@ -91,12 +91,12 @@ def size_chart(result: Trend, rows: pl.DataFrame, choice: Choice) -> Chart:
     )
     spec = layer(
         starts,
-        mark("line", {"color": MUTED, "strokeWidth": 1.5}, data=rows, transform=own, **at),
+        mark("line", {"color": MUTED, "strokeWidth": 1.5}, data=rows, transform=only_chosen, **at),
         mark(
             "circle",
             {"size": 70, "opacity": 1},
             data=rows,
-            transform=[*own, {"filter": "datum.tier"}],
+            transform=[*only_chosen, {"filter": "datum.tier"}],
             **at,
             color=_tier_colour(result),
             tooltip=_tip(result),
