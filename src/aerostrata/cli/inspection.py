@@ -14,6 +14,7 @@ from aerostrata.cli import console
 from aerostrata.cli.options import given, keyword, option, with_signature
 from aerostrata.commands.invocation import read_files
 from aerostrata.commands.signatures import outline
+from aerostrata.core.audit import summaries
 from aerostrata.core.declaration.options import FILES
 from aerostrata.core.declaration.parameters import parameters
 from aerostrata.core.words import some
@@ -52,6 +53,8 @@ def _inspect(files: list[str], save_mapping: Path | None, options: dict[str, Any
         aerostrata.save_mapping(mappings, save_mapping)
         console.say(f"Wrote the mapping to {save_mapping}. Apply it with --mapping.\n")
     traffic = read_files(files, **options)
+    for sentence in summaries(traffic.audit.sources):
+        console.say(sentence)
     for times in dict.fromkeys(s.times for s in traffic.audit.sources if s.times != "none"):
         console.say(f"Times: {times}")
     _dates(traffic, options.get("airport"))

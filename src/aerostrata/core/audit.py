@@ -31,12 +31,16 @@ class Note(str):
         return Note.of(self.topic, self._template, kept) if kept or not self.airports else None
 
 
+_SUMMARIES = 3
+
+
 @dataclass(frozen=True)
 class Source:
     """One file, sheet or table, and how it was read.
 
     `columns` has the header of each field. `clock` is the zone of its times, and `times` what
     they are: "runway", "gate", "scheduled" and so on. `credit` names a bundled sample's source.
+    `summary` says in a sentence how a table of the user's own was read.
     """
 
     name: str
@@ -48,9 +52,18 @@ class Source:
     times: str
     path: Path | None = field(default=None, repr=False)
     credit: str | None = field(default=None, repr=False)
+    summary: str = field(default="", repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("path", "credit")}
+
+
+def summaries(sources: Iterable[Source]) -> list[str]:
+    """How the user's own tables were read: a sentence for each of the first few layouts."""
+    said = list(dict.fromkeys(s.summary for s in sources if s.summary and not s.credit))
+    if (more := len(said) - _SUMMARIES) > 1:
+        return [*said[:_SUMMARIES], f"{more} more tables were read, each in its own way."]
+    return said
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,23 +1,24 @@
 """From what the user points at to the mapping of each table, and to plans for reading them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.words import some
+from aerostrata.ingest.checks.kinds import TEMPLATE
 from aerostrata.ingest.files.opening import Input, InputFile, find, sheets
 from aerostrata.ingest.files.sheet import Body, Sheet, UnrecognisedError
 from aerostrata.ingest.flight_file.layout import is_flight_file, plan_flight_file
-from aerostrata.ingest.layouts.results import result_named
+from aerostrata.ingest.inference import Inference
+from aerostrata.ingest.mapped import mapped_tables, mapping_of
 from aerostrata.ingest.mapping.effect import check_effect, overruled
-from aerostrata.ingest.mapping.inference import infer
 from aerostrata.ingest.mapping.options import Options
-from aerostrata.ingest.mapping.plan import MappedTable, Plan, plan_table
+from aerostrata.ingest.mapping.plan import MappedTable, Plan
 from aerostrata.ingest.mapping.table import Question, TableMapping
 from aerostrata.ingest.own_results import without_own_results
-from aerostrata.ingest.reshape import Hints, plain_sheets
-from aerostrata.ingest.values.words import squeeze
+from aerostrata.ingest.profiles.sample import ROWS, pooled
+from aerostrata.ingest.tables import Group, plain_tables
 from aerostrata.reference.airports import Places
 
 _PROBLEMS_SHOWN = 5
@@ -41,7 +42,7 @@ class _Table:
 def table_mappings(source: Input, options: Options, places: Places) -> list[TableMapping]:
     """The best guess for each table, but for those that reading would pass over."""
     files, _ = without_own_results(_told_apart(find(source)))
-    found = [(file, list(_tables(file, options, places))) for file in files]
+    found = list(zip(files, _tables(files, options, places), strict=True))
     kept = [t for file, tables in found for t in tables if t.ready or _stops(t, file, tables)]
     return [table.mapping for table in kept or (t for _, tables in found for t in tables)]
 
@@ -57,15 +58,14 @@ def plan_sources(
     read: list[tuple[MappedTable, Path | None]] = []
     problems: list[TableMapping] = []
     passed: list[TableMapping] = []
-    for file in files:
-        tables = list(_tables(file, options, places))
+    for file, tables in zip(files, _tables(files, options, places), strict=True):
         for table in tables:
             if table.ready:
                 read.append((table.ready, file.content if isinstance(file.content, Path) else None))
             else:
                 (problems if _stops(table, file, tables) else passed).append(table.mapping)
     if problems or not read:
-        raise _refusal([m.questions[0].error(m.name) for m in problems or passed])
+        raise _refusal(problems or passed)
     ready = [table for table, _ in read]
     check_effect(options, ready)
     plans = overruled(options, ready)
@@ -85,46 +85,57 @@ def _stops(table: _Table, file: InputFile, tables: Sequence[_Table]) -> bool:
     return table.mapping.questions[0].traffic or (file.named and not others)
 
 
-def _tables(file: InputFile, options: Options, places: Places) -> Iterator[_Table]:
-    empty = True
-    try:
-        for part, sheet in sheets(file, encoding=options.encoding, until=options.end):
-            empty = False
-            yield from _on_sheet(file.name + part, sheet, options, places)
-        if empty:
-            raise UnrecognisedError("it is empty.", "Give a file with a header and rows.")
-    except InputError as error:
-        yield _refused(file.name, error)
+def _tables(files: list[InputFile], options: Options, places: Places) -> list[list[_Table]]:
+    """The tables of each file. Those with one layout are inferred once, from all their rows."""
+    opened = [_sheets(file, options) for file in files]
+    rows = ROWS // max(sum(map(len, opened)), 1)
+    groups: dict[object, Group] = {}
+    # A table that is still to be inferred stands as its group's key and its place in the group.
+    found: list[list[_Table | tuple[object, int]]] = [[] for _ in files]
+    for own, sheets_in_file in zip(found, opened, strict=True):
+        for name, sheet in sheets_in_file:
+            try:
+                if isinstance(sheet, InputError):
+                    raise sheet
+                if is_flight_file(sheet):
+                    own.append(_flight_file(name, sheet, options))
+                    continue
+                for key, table in list(plain_tables(name, sheet, options, places, rows)):
+                    group = groups.setdefault(key, Group(table.given, table.applied))
+                    own.append((key, len(group.tables)))
+                    group.tables += table.tables
+                    group.samples += table.samples
+            except InputError as error:
+                own.append(_refused(name, error))
+    inferred = {key: _inferred(group, places) for key, group in groups.items()}
+    return [[t if isinstance(t, _Table) else inferred[t[0]][t[1]] for t in own] for own in found]
 
 
-def _on_sheet(name: str, sheet: Sheet, options: Options, places: Places) -> Iterator[_Table]:
-    if is_flight_file(sheet):
-        plan, body = plan_flight_file(name, sheet, options)
-        mapping = TableMapping(name, kind="flights", layout=plan.layout.name, clock="UTC")
-        yield _Table(mapping, MappedTable(mapping, plan, body, mapped=False))
-        return
-    # A sheet has no headers to find its mapping by until it has been reshaped.
-    own = [mapping for mapping in options.mappings if mapping.name == name] or options.mappings
-    alike = own and len({(mapping.airport, mapping.date_format) for mapping in own}) == 1
-    given = options.with_settings_of(own[0]) if alike else options
-    # A header that reshaping makes cannot be a reason not to reshape.
-    cells = {squeeze(cell) for row in sheet.head for cell in row} if given.columns else set()
-    named = {field: header for field, header in given.columns.items() if squeeze(header) in cells}
+def _sheets(file: InputFile, options: Options) -> list[tuple[str, Sheet | InputError]]:
     try:
-        hints = Hints(name, given.airport, given.order, given.end, named)
-        tables = [sheet] if any(map(result_named, sheet.head[:1])) else plain_sheets(sheet, hints)
+        found = sheets(file, encoding=options.encoding, until=options.end)
+        empty = UnrecognisedError("it is empty.", "Give a file with a header and rows.")
+        return [(file.name + part, sheet) for part, sheet in found] or [(file.name, empty)]
     except InputError as error:
-        yield _refused(name, error)
-        return
-    for table in tables:
-        try:
-            found = infer(name + table.part, table, options, places)
-        except InputError as error:
-            yield _refused(name + table.part, error)
-        else:
-            yield _Table(
-                found.mapping, None if found.mapping.questions else plan_table(found, table)
-            )
+        return [(file.name, error)]
+
+
+def _flight_file(name: str, sheet: Sheet, options: Options) -> _Table:
+    plan, body = plan_flight_file(name, sheet, options)
+    mapping = TableMapping(name, kind="flights", layout=plan.layout.name, clock="UTC")
+    return _Table(mapping, MappedTable(mapping, plan, body, mapped=False))
+
+
+def _inferred(group: Group, places: Places) -> list[_Table]:
+    try:
+        found = Inference(group.tables, pooled(group.samples), group.given, places)
+        mapping = mapping_of(found, group.tables[0])
+        if mapping.questions:
+            return [_Table(replace(mapping, name=table.name)) for table in group.tables]
+        ready = mapped_tables(found, group.tables, mapping, mapped=group.applied is not None)
+        return [_Table(table.mapping, table) for table in ready]
+    except InputError as error:
+        return [_refused(table.name, error) for table in group.tables]
 
 
 def _refused(name: str, error: InputError) -> _Table:
@@ -145,16 +156,24 @@ def _told_apart(files: list[InputFile]) -> list[InputFile]:
     ]
 
 
-def _refusal(problems: list[InputError]) -> InputError:
-    """Several problems as one, which has their setting if they share it."""
+def _refusal(tables: list[TableMapping]) -> InputError:
+    """The first question of each table as one error, which has their setting if they share it."""
+    asked: dict[Question, list[str]] = {}
+    for table in tables:
+        asked.setdefault(table.questions[0], []).append(table.name)
+    problems = [question.error(some(names, 2)) for question, names in asked.items()]
     first = problems[0]
-    if len(problems) == 1:
-        return first
-    shown = "".join(f"\n  {problem}" for problem in problems[:_PROBLEMS_SHOWN])
-    more = f"\n  and {len(problems) - _PROBLEMS_SHOWN} more" * (len(problems) > _PROBLEMS_SHOWN)
-    shared = all(problem.setting == first.setting for problem in problems)
-    return InputError(
-        f"{len(problems)} files or sheets cannot be read:{shown}{more}",
-        setting=first.setting if shared else None,
-        choices=[c for c in first.choices if shared and all(c in p.choices for p in problems)],
-    )
+    if len(problems) > 1:
+        shown = "".join(f"\n  {problem}" for problem in problems[:_PROBLEMS_SHOWN])
+        hidden = len(problems) - _PROBLEMS_SHOWN
+        shared = all(problem.setting == first.setting for problem in problems)
+        first = InputError(
+            f"{len(tables)} files or sheets cannot be read:{shown}"
+            + (f"\n  and {hidden} more" if hidden > 0 else ""),
+            setting=first.setting if shared else None,
+            choices=[c for c in first.choices if shared and all(c in p.choices for p in problems)],
+        )
+    if any(table.columns for table in tables) and first.setting in ("columns", "derive", None):
+        template = f"Or, in a spreadsheet, put each flight on a row under these headers: {TEMPLATE}"
+        first.remedy = f"{first.remedy} {template}".strip()
+    return first

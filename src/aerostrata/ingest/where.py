@@ -1,4 +1,4 @@
-"""`where=`: keep rows by any column of the file."""
+"""`where=` and `keep=`: keep rows by the values of a column, or by an expression."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,8 +10,9 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.core.words import some
 from aerostrata.ingest.files.sheet import Block
+from aerostrata.ingest.grid.expressions import KEEP
 from aerostrata.ingest.mapping.plan import Plan
-from aerostrata.ingest.records.batch import Batch
+from aerostrata.ingest.records.batch import REASONS, STATUSES, Batch, Reason, Status
 from aerostrata.ingest.values.series import distinct
 from aerostrata.ingest.values.words import squeeze, tidy
 
@@ -76,6 +77,22 @@ def read_where(
     return replace(batch, rows=rows, facts=replace(batch.facts, values=frozenset(seen)))
 
 
+def read_kept(block: Block, plan: Plan, read: Callable[[Block], Batch]) -> Batch:
+    """The block's batch. Rows that are not kept may hold anything, so they are not even parsed."""
+    marks, _ = block.read({"first": 0, KEEP: plan.positions[KEEP]}, {})
+    keeps = (marks[KEEP].cast(pl.String) == "true").fill_null(False)
+    batch = read(_Filtered(block, keeps))
+    rows = batch.rows
+    lines = marks.filter(~keeps, pl.col("first").is_not_null() | pl.col(KEEP).is_not_null())
+    others = lines.select("line", reason=pl.lit(Reason.NOT_ASKED, REASONS))
+    if "status" in rows:
+        others = others.with_columns(status=pl.lit(Status.FLOWN, STATUSES))
+    flags = (name for name in ("timed", "flawed", "seen_in_part", "shared") if name in rows)
+    others = others.with_columns(**dict.fromkeys(flags, False))
+    rows = pl.concat([rows, others], how="diagonal").sort("line", maintain_order=True)
+    return replace(batch, rows=rows)
+
+
 def check_found(wanted: Conditions, seen: Iterable[tuple[str, str]]) -> None:
     """A value that no row has is a slip, which would pass for a quiet terminal."""
     seen = sorted(seen)
@@ -101,6 +118,21 @@ class _Numbered:
     ) -> tuple[pl.DataFrame, int]:
         table, lines = self.block.read(positions, types)
         return table.with_columns(line=pl.int_range(pl.len(), dtype=pl.UInt32)), lines
+
+    def text(self, lines: Sequence[int]) -> list[str]:
+        return self.block.text(lines)
+
+
+@dataclass(frozen=True)
+class _Filtered:
+    block: Block
+    keeps: pl.Series
+
+    def read(
+        self, positions: Mapping[str, int], types: Mapping[str, pl.DataType]
+    ) -> tuple[pl.DataFrame, int]:
+        table, lines = self.block.read(positions, types)
+        return table.filter(self.keeps), lines
 
     def text(self, lines: Sequence[int]) -> list[str]:
         return self.block.text(lines)

@@ -12,6 +12,7 @@ from aerostrata.report.short_answer import short_answer
 
 # An image needs no script and no network, so every notebook viewer shows it.
 _TEMPLATE = """<div>
+{% for sentence in answer.reading %}<p>{{ sentence }}</p>{% endfor %}
 <p><strong>{{ answer.sentences[0] }}</strong> {{ answer.sentences[1:] | join(" ") }}</p>
 {% if chart %}
 <img src="data:image/png;base64,{{ image }}" width="{{ chart.width }}" alt="{{ chart.title }}">

@@ -42,7 +42,8 @@ def page_of(result: Result) -> Page:
             "Use its tables instead.",
         )
     page: Page = import_module(f"{PAGES}.{result.provenance.analysis}.page").page(result)
-    return replace(page, lead=short_answer(result).sentences)
+    answer = short_answer(result)
+    return replace(page, lead=answer.sentences, reading=answer.reading)
 
 
 def render(

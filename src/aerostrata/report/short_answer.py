@@ -4,12 +4,13 @@ Each analysis words its own, in `pages/ANALYSIS/answer.py`, as `answer(result)`.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from io import StringIO
 
 import polars as pl
 
+from aerostrata.core.audit import summaries
 from aerostrata.core.result import Result
 from aerostrata.core.words import amount
 
@@ -62,19 +63,26 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class ShortAnswer:
-    """The `sentences` open the page too. The `details` stand in for the rest of the page."""
+    """The `sentences` open the page too. The `details` stand in for the rest of the page.
+
+    `reading` comes before both, and says how the user's own tables were read.
+    """
 
     sentences: Sequence[str]
     details: Sequence[str | Excerpt] = ()
+    reading: Sequence[str] = ()
 
     def text(self, width: int | None = None) -> str:
         details = (part if isinstance(part, str) else part.text(width) for part in self.details)
-        return "\n\n".join(filter(None, ["\n".join(self.sentences), *details]))
+        return "\n\n".join(
+            filter(None, ["\n".join(self.reading), "\n".join(self.sentences), *details])
+        )
 
 
 def short_answer(result: Result) -> ShortAnswer:
     own: ShortAnswer = import_module(f"{PAGES}.{result.provenance.analysis}.answer").answer(result)
-    return own
+    audits = [result.provenance.audit, *getattr(result, "audits", {}).values()]
+    return replace(own, reading=summaries(s for a in audits if a for s in a.sources))
 
 
 def _cell(value: object) -> str:

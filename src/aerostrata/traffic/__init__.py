@@ -2,9 +2,9 @@
 
 from aerostrata.core.audit import Audit, Source
 from aerostrata.ingest.files.opening import Input
+from aerostrata.ingest.mapping.fields import MEANINGS
 from aerostrata.ingest.mapping.saved import mapping_text, save_mapping
 from aerostrata.ingest.mapping.table import ColumnMapping, Question, TableMapping
-from aerostrata.ingest.mapping.vocabulary.fields import MEANINGS
 from aerostrata.ingest.side_tables import as_date, parse_dates, parse_numbers, read_table
 from aerostrata.traffic.detail import Detail
 from aerostrata.traffic.execution.scheduler import map_items

@@ -87,6 +87,22 @@ def read(
         str | None,
         Option("Dates", "How dates are written, as %d/%m/%Y or DD/MM/YYYY.", "FORMAT", form=None),
     ] = None,
+    year: Annotated[
+        int | None, Option("Year", "The year of the first date, where dates have none.", "YEAR")
+    ] = None,
+    derive: Annotated[
+        str | Mapping[str, str] | Iterable[str] | None,
+        Option(
+            "Fields made from columns",
+            "Make a field from the file's columns with SQL, as origin=left(Leg,3).",
+            "FIELD=EXPRESSION",
+            control="lines",
+        ),
+    ] = None,
+    keep: Annotated[
+        str | None,
+        Option("Rows to keep", "Read only the rows for which this SQL is true.", "EXPRESSION"),
+    ] = None,
     where: Annotated[
         str | Iterable[str] | Mapping[str, object] | None,
         Option(
@@ -102,6 +118,10 @@ def read(
     airports: Annotated[
         "Input | None",
         Option("Your own airports", "Places, time zones and renamed codes to add.", control="file"),
+    ] = None,
+    fleet: Annotated[
+        "Input | None",
+        Option("Your own fleet list", "The aircraft of each registration.", control="file"),
     ] = None,
     mapping: Annotated[
         "MappingSource | None",
@@ -194,7 +214,7 @@ def read(
 def reading_options(given: Mapping[str, Any]) -> tuple[Options, Places]:
     """What the reader needs of `read`'s keywords: those that `Options.of` takes, and the places."""
     parsed = {name: as_date(given[name]) if given.get(name) else None for name in ("start", "end")}
-    values = {**given, **parsed, "where": list(conditions(given.get("where")))}
+    values = {**given, **parsed, "where": conditions(given.get("where"))}
     taken = inspect.signature(Options.of).parameters
     options = Options.of(**{name: value for name, value in values.items() if name in taken})
     airports = given.get("airports")

@@ -78,7 +78,7 @@ def test_one_odd_status_does_not_put_a_board_at_its_planned_times(write):
 
 
 def test_unread_times_near_the_plan_may_be_the_actual_ones(write):
-    log = write(planned("latestTm", ["08:33", "09:08", "10:21"]))
+    log = write(planned("Xy", ["08:33", "09:08", "10:21"]))
     actual, _ = choices(log)
     assert [move[-5:] for move in moves(read(log, columns=actual))] == ["08:33", "09:08", "10:21"]
 

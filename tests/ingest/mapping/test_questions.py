@@ -65,13 +65,14 @@ CASES = {
         42,
     ),
     "far ends": (log("Date,Time,Tail,A/D,Airport", LOG + ",{far}"), "(as in 'LHR')", 0, 42),
-    "unread times": (
-        log("Date,Flight,From,To,Xy", "{date},{flight},{origin},{destination},{plan}"),
-        "'Xy' (as in '06:00')",
-        0,
+    "two times": (
+        log(
+            "Date,Flight,From,To,Xy,Yz", "{date},{flight},{origin},{destination},{plan},{utc:%H}:55"
+        ),
+        "'Yz'",
+        -1,
         42,
     ),
-    "codeshares": (log("Date,Time,Flight,A/D,Primary", LOG + ",{flew:Y/N}"), "'Primary'", 0, 36),
     "unreadable times": (
         log("Date,Flight,To,STD,ATD", "{date},{flight},{far},{plan},weg {plan}", "D"),
         "'weg 07:05'",
@@ -82,7 +83,7 @@ CASES = {
         log("Date,Flight,From,STA,ATA", "{date},{flight},{far},{plan},{actual}{flew:/23:59}", "A"),
         "3 flights have 23:59",
         0,
-        24,
+        21,
     ),
     "positions": (
         "callsign,lat,lon,altitude,arrival\nLH1,50.1,8.6,900,2024-05-13 08:09",
@@ -92,7 +93,6 @@ CASES = {
     ),
     "fares": ("From,To,Passengers,Fare\nFRA,SYD,200,950.5", "markets", 0, 1),
     "a list's counts": ("From,To,Xy\nFRA,LHR,14\nFRA,AMS,9", "(as in '14')", 0, 2),
-    "people by the hour": (table("Date,Hour,Arr,Dep", "{d},9,{n},200"), "usual hour", 0, 5),
     "sorts of people": (table("Date,Gender,Count", "{d},F,{n}"), "'Gender'", 0, 5),
     "circuits": (log("Date,Time,Flight,A/D,Landings", LOG + ",{few}"), "(as in '3')", 1, 42),
     "weekdays": (log("Date,Time,Flight,A/D,Xy", LOG + ",{odd:1234567/135}"), "'1234567'", 0, 42),
@@ -106,10 +106,8 @@ CASES = {
     "journeys": ("From,To,Path\nFRA,JFK,FRA:LHR:JFK", "'FRA:LHR:JFK'", 0, 1),
     "connections": ("From,To,Direct\nFRA,LHR,Y\nFRA,SYD,N", "'Direct'", 0, 1),
     "value": (table("date,value", "{d},{n}"), "'value' (as in '100')", 0, 5),
-    "two values": (table("Date,In,Out", "{d},{n},90"), "'In' (as in '100')", 0, 5),
     "other direction": (table("Date,Arrivals,Xy", "{d},{n},99"), "'Xy' (as in '99')", 0, 5),
     "second count": (table("Date,Arr,Dep,Arr T2", "{d},{n},99,40"), "(as in '40')", 0, 5),
-    "people": (table("Date,Arrivals,Departures", "{d},{n}00,9000"), "(as in '10000')", 0, 5),
     "title": ("Passengers\n" + table("Date,Arr,Dep", "{d},{n},9"), "speaks of people", 0, 5),
     "weeks": (table("Date,Arr,Dep", "{d},{n},90", step=7), "a week apart", 0, 5),
     "measures": (table("Date,Metric,Total", "{d},Flights,{n}\n{d},Passengers,900"), "'Pass", 0, 5),
@@ -161,7 +159,7 @@ def test_each_choice_of_a_refusal_settles_it(write, name):
         read(path, airport="FRA")
     error = refusal.value
     assert error.file == "log.csv"
-    assert quoted in error.cause
+    assert quoted in str(error)
     assert f"`{error.setting}=" in error.remedy
     for choice in error.choices:
         (found,) = infer_mappings(path, airport="FRA", **{error.setting: choice})
@@ -192,6 +190,19 @@ def test_months_are_refused_as_months(reads, header, dates):
     rows = "".join(f"\n{month},900,900" for month in dates.split())
     with pytest.raises(InputError, match="monthly totals"):
         reads(f"{header},Arrivals,Departures{rows}", airport="FRA")
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (table("Date,Hour,Arr,Xy", "{d},9,{n},200"), "in a usual hour"),
+        (table("Date,Arr,Xy", "{d},{n}00,9000"), "no airport handles so many"),
+    ],
+)
+def test_no_answer_makes_an_airport_handle_more_than_any_can(reads, text, why):
+    with pytest.raises(InputError, match=why):
+        reads(text, airport="FRA", columns="arrivals=Arr,departures=Xy")
+    assert reads(text, airport="Europe", columns="arrivals=Arr,departures=Xy").audit.used == 5
 
 
 def test_a_status_in_an_unknown_language_is_asked_about(write):
@@ -231,6 +242,6 @@ def test_a_timetable_that_jumps_when_the_clocks_change_is_in_utc(write, kind, in
 
 def test_several_files_share_a_setting_and_its_choices(write):
     files = [write(table("date,value", "{d},{n}"), name) for name in ("a.csv", "b.csv")]
-    with pytest.raises(InputError, match="2 files") as refusal:
+    with pytest.raises(InputError, match=r"a\.csv, b\.csv: its columns") as refusal:
         read(files, airport="FRA")
     assert (refusal.value.setting, refusal.value.choices) == ("columns", ("movements=value",))

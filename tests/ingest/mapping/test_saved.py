@@ -38,7 +38,7 @@ def test_a_refused_file_is_settled_once_for_every_month(cli, write, tmp_path):
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
-        (HEADER + "13/06/2024,08:00,LHR,Neu,1", "'Neu' is not understood"),
+        (HEADER + "13/06/2024,08:00,LHR,Neu,1", "'Neu' .1 row. is not understood"),
         (JUNE + "\n13/06/2024,08:00,LHR,Weg,Cancelled", "'Xy' .as in 'Cancelled'"),
         (JUNE.replace("Zeit", "Uhr"), "reads 'Zeit' as time, but it has no such column"),
         ("from,to,flights\nFRA,LHR,3", "a table with other headers"),
@@ -81,8 +81,8 @@ def test_saving_loses_nothing_that_a_file_holds(write, tmp_path, settled):
         ('timezone = ""', 'time_zone = "UTC"', "'time_zone' is neither a setting"),
         ('timezone = ""', 'timezone = "Mars"', "no time zone"),
         ('"Xy" = "unread"', '"Xy" = 3', "cannot be read as a mapping"),
-        ("[table.columns]", "[table.columns", "line 15"),
-        ("aerostrata_mapping = 1", "aerostrata_mapping = 2", "aerostrata_mapping = 1"),
+        ("[table.columns]", "[table.columns", "line 20"),
+        ("aerostrata_mapping = 2", "aerostrata_mapping = 3", "aerostrata_mapping = 2"),
     ],
 )
 def test_a_slip_in_editing_is_named(write, tmp_path, settled, old, new, cause):
@@ -119,7 +119,7 @@ def test_a_table_that_is_not_recognised_can_be_mapped_column_by_column(write):
 
 
 def test_a_doubted_column_is_confirmed_by_giving_its_meaning_again(write):
-    path = write("airport,date,movements\nFRA,2024-05-13,9000")
+    path = write("airport,date,movements\nEurope,2024-05-13,9000")
     (found,) = infer_mappings(path)
     assert found.questions[0].column == "movements"
     assert read(path, mapping=found.with_column("movements", "movements")).audit.used == 1

@@ -19,5 +19,6 @@ def tables_page(result: Result, title: str, command: str) -> str:
         sections += [Section(name.capitalize(), [table])] if columns else []
     provenance = result.provenance
     sections.append(closing_section(provenance, result.notes, command))
-    page = Page(title, lead=short_answer(result).sentences, sections=sections)
+    answer = short_answer(result)
+    page = Page(title, reading=answer.reading, lead=answer.sentences, sections=sections)
     return page_html(page, credit=provenance.credit)

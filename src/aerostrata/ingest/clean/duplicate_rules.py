@@ -153,10 +153,16 @@ def _best_first(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _same_time(time: str) -> pl.Expr:
     """A number for each flight, in rows sorted by key and time."""
-    gap = pl.col(time).diff()
+    gap, letters = pl.col(time).diff(), pl.col("carrier").cast(pl.String).str.len_chars()
+    named = pl.max_horizontal(letters, letters.shift()) > 3
     corrected = (
         (gap <= _CORRECTION_MINUTES)
         & (pl.col("source").diff() != 0)
+        # An airline's name cannot be matched to a code, so only equal times show one flight.
+        & (
+            ~named.fill_null(False)
+            | (pl.col("carrier") == pl.col("carrier").shift()).fill_null(True)
+        )
         & pl.col("origin").ne_missing(pl.col("destination"))
     )
     same = (pl.col("key") == pl.col("key").shift()) & ((gap == 0) | corrected)

@@ -92,7 +92,11 @@ def parquet_sheet(stream: Stream) -> Sheet:
 
 def cells_sheet(cells: pl.DataFrame) -> Sheet:
     """Cells with no header of their own, as a workbook has them."""
-    return Sheet(as_text(cells.head(HEAD_ROWS)), partial(_body, cells, cells.height, 0), small=True)
+    return Sheet(as_text(cells.head(HEAD_ROWS)), partial(_body, cells, cells.height, 0))
+
+
+def frame_body(rows: pl.DataFrame) -> Body:
+    return _body(rows, rows.height, 0, 0)
 
 
 def _plain(rows: pl.LazyFrame) -> pl.LazyFrame:

@@ -1,6 +1,6 @@
 """A sheet made of rows that are held in memory, each with the line of the file that it is from."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,6 @@ from aerostrata.ingest.files.sheet import HEAD_ROWS, Body, Piece, Row, Sheet
 
 _OWN = ("line", "written")
 _PIECE_LINES = 200_000
-_EXPANDING_PIECE_LINES = 2_000
-
-Expand = Callable[[pl.DataFrame], pl.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,6 @@ class _Held:
 
     rows: pl.DataFrame
     lines: int
-    expand: Expand | None
 
     def blocks(self) -> Iterator["_Held"]:
         yield self
@@ -30,9 +26,7 @@ class _Held:
     def read(
         self, positions: Mapping[str, int], types: Mapping[str, pl.DataType]
     ) -> tuple[pl.DataFrame, int]:
-        rows = self.rows.drop("written")
-        rows = self.expand(rows) if self.expand else rows
-        cells = rows.drop("line")
+        rows, cells = self.rows, self.rows.drop(_OWN)
         blank = pl.repeat(None, rows.height, dtype=pl.String, eager=True)
         columns = {f: cells[:, n] if n < cells.width else blank for f, n in positions.items()}
         return pl.DataFrame({"line": rows["line"], **columns}), self.lines
@@ -42,36 +36,36 @@ class _Held:
         return [written[line] for line in lines]
 
 
-def held_sheet(
-    rows: pl.DataFrame,
-    above: Sequence[Row] | None = None,
-    *,
-    expand: Expand | None = None,
-    **about: Any,
-) -> Sheet:
-    """`rows` has `line`, from 1 and in order, that line as it is `written`, and then the cells.
+def held_body(rows: pl.DataFrame, piece_lines: int = _PIECE_LINES) -> Body:
+    """`rows` has `line`, from 1 and in order, that line as it is `written`, and then the cells."""
+    start = rows["line"][0] if rows.height else 1
+    line = (pl.col("line") - start).cast(pl.UInt32)
+    count = (rows["line"][-1] - start) // piece_lines + 1 if rows.height else 1
+    pieces: list[Piece] = [
+        _Held(rows.filter(line // piece_lines == n).with_columns(line % piece_lines), piece_lines)
+        for n in range(count)
+    ]
+    return Body(pieces, start)
 
-    `above` are the titles and the header; by default the columns' names. `expand` makes several
-    rows of one, when a piece is read. `about` are the further attributes of the sheet.
+
+def held_sheet(rows: pl.DataFrame, above: Sequence[Row] | None = None, **about: Any) -> Sheet:
+    """`above` are the titles and the header; by default the columns' names.
+
+    `about` are the further attributes of the sheet.
     """
-    first = rows.head(HEAD_ROWS).drop("written")
-    if expand:
-        # One row of each line comes before a second of any, so that the head shows them all.
-        turn = pl.int_range(pl.len()).over("line")
-        first = expand(first).sort(turn, "line").head(HEAD_ROWS)
-    first = first.drop("line")
-    above = [first.columns] if above is None else list(above)
-    size = _EXPANDING_PIECE_LINES if expand else _PIECE_LINES
+    first = rows.head(HEAD_ROWS).drop(_OWN)
+    top = [first.columns] if above is None else list(above)
+    head = [*top, *as_text(first)]
+    return Sheet(head, lambda skipped: held_body(rows[max(skipped - len(top), 0) :]), **about)
 
-    def body(skipped: int) -> Body:
-        left = rows.slice(max(skipped - len(above), 0))
-        start = left["line"][0] if left.height else 1
-        line = (pl.col("line") - start).cast(pl.UInt32)
-        count = (left["line"][-1] - start) // size + 1 if left.height else 1
-        pieces: list[Piece] = [
-            _Held(left.filter(line // size == n).with_columns(line % size), size, expand)
-            for n in range(count)
-        ]
-        return Body(pieces, start)
 
-    return Sheet([*above, *as_text(first)], body, **about)
+def held_rows(body: Body, width: int) -> pl.DataFrame:
+    """All of a body, as `held_body` takes it. The cells are text, under "0", "1" and so on."""
+    parts, start = [], body.first_line
+    for block in (block for piece in body.pieces for block in piece.blocks()):
+        cells, lines = block.read({str(n): n for n in range(width)}, {})
+        text = pl.exclude("line").cast(pl.String).str.strip_chars().replace("", None)
+        written = pl.Series("written", block.text(cells["line"].to_list()), pl.String)
+        parts.append(cells.select(pl.col("line").cast(pl.Int64) + start, written, text))
+        start += lines
+    return pl.concat(parts)

@@ -30,6 +30,7 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _NOT_TABLES = {".html", ".pdf", ".png", ".jpg", ".svg", ".md", ".py", ".docx", ".pptx"}
 _GLANCE_BYTES = 4096
+_UNPACKED_AT_ONCE = 256 << 20
 
 
 class ArrowTable(Protocol):
@@ -119,10 +120,10 @@ def sheets(
     if encoding and not file.encoding:
         file = replace(file, encoding=encoding_named(encoding))
     streams = _members(file)
-    for stream in streams:
-        member = f"/{stream.member}" if len(streams) > 1 else ""
+    for name, stream in streams.items():
+        member = f"/{name}" if len(streams) > 1 else ""
         try:
-            titled = _sheets_in(stream, stream.member or found.name, until)
+            titled = _sheets_in(stream, name or found.name, until)
         except UnrecognisedError as refusal:
             titled = {"": Sheet([], lambda _: Body([], 1), refusal=refusal)}
         for title, sheet in titled.items():
@@ -196,18 +197,21 @@ def is_our_result(path: Path) -> bool:
     return False
 
 
-def _members(file: Stream) -> list[Stream]:
-    """The tables in an archive, or else the file itself."""
+def _members(file: Stream) -> dict[str, Stream]:
+    """The tables in an archive by name, or else the file itself."""
     with damage_refused(), file.stored() as stored:
         if stored.read(len(_ZIP)) != _ZIP:
-            return [file]
-        members = zipfile.ZipFile(stored).infolist()
-    check_expansion(sum(member.file_size for member in members), file.size)
-    if any(member.filename in _WORKBOOK_PARTS for member in members):
-        return [file]
-    names = sorted(member.filename for member in members if not member.is_dir())
-    return [
-        replace(file, member=name)
-        for name in names
-        if not _is_hidden(Path(name).parts) and Path(name).suffix.lower() not in _NOT_TABLES
-    ]
+            return {"": file}
+        archive = zipfile.ZipFile(stored)
+        members = archive.infolist()
+        unpacked = sum(member.file_size for member in members)
+        check_expansion(unpacked, file.size)
+        if any(member.filename in _WORKBOOK_PARTS for member in members):
+            return {"": file}
+        names = sorted(member.filename for member in members if not member.is_dir())
+        names = [n for n in names if not _is_hidden(Path(n).parts)]
+        names = [n for n in names if Path(n).suffix.lower() not in _NOT_TABLES]
+        # Each opening of a member reads the whole directory again, which is slow with hundreds.
+        if len(names) > 1 and unpacked <= _UNPACKED_AT_ONCE:
+            return {name: replace(file, source=archive.read(name)) for name in names}
+    return {name: replace(file, member=name) for name in names}

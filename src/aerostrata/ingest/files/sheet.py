@@ -53,10 +53,8 @@ class Body:
 class Sheet:
     """One table in a file. `head` is its first rows as text; `body(n)` is all but the first n.
 
-    small: reading all of it once more costs next to nothing.
     metadata: a Parquet file's keys and values.
-    part: what to add to the name of a sheet that holds several tables.
-    form: what it was before it became a plain table, such as "schedule with periods".
+    form: what it was before it became a table, such as "edge list".
     fields: the header of each field whose meaning that form has settled.
     quiet_days: so many days in a row with no rows are quiet, and not missing.
     notes: what the user should know of how it was read.
@@ -65,9 +63,7 @@ class Sheet:
 
     head: list[Row]
     body: Callable[[int], Body]
-    small: bool = False
     metadata: Mapping[str, str] = field(default_factory=dict)
-    part: str = ""
     form: str = ""
     fields: Mapping[str, str] = field(default_factory=dict)
     quiet_days: int = 0

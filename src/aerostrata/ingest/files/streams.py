@@ -23,7 +23,6 @@ _COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
 # zipfile raises RuntimeError for a password and NotImplementedError for a rare method.
 _DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 _CHUNK_BYTES = 8 << 20
-_SMALL_BYTES = 4 << 20
 
 
 @dataclass(frozen=True)
@@ -61,9 +60,6 @@ class Stream:
             return False
         with damage_refused(), self.stored() as file:
             return _unpacker(file.read(8)) is None
-
-    def is_small(self) -> bool:
-        return self.size <= _SMALL_BYTES and len(self.start(_SMALL_BYTES + 1)) <= _SMALL_BYTES
 
     def start(self, size: int) -> bytes:
         with self.open() as file:

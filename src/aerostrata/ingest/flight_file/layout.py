@@ -6,10 +6,12 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.ingest.files import checksum
 from aerostrata.ingest.files.sheet import Body, Sheet
+from aerostrata.ingest.fleet import read_fleet
 from aerostrata.ingest.flight_file.columns import FURTHER, LOCAL_TIMES, SCHEMA
 from aerostrata.ingest.flight_file.manifest import Manifest
+from aerostrata.ingest.grid.expressions import KEEP
 from aerostrata.ingest.layouts.layout import Layout
-from aerostrata.ingest.mapping.direction import Direction
+from aerostrata.ingest.mapping.direction import Viewpoint
 from aerostrata.ingest.mapping.options import Options
 from aerostrata.ingest.mapping.plan import Plan
 
@@ -46,6 +48,12 @@ def plan_flight_file(name: str, sheet: Sheet, options: Options) -> tuple[Plan, B
             f"Leave out {setting('timezone')}.",
             setting="timezone",
         )
+    for option in (KEEP if field == KEEP else "derive" for field in options.expressions):
+        raise InputError(
+            f"it is aerostrata's own flight table, on which {setting(option)} can have no effect.",
+            f"Choose its rows with {setting('where')}.",
+            setting=option,
+        )
     manifest, header = Manifest.from_metadata(sheet.metadata), sheet.head[0]
     layout = FlightFile(
         "aerostrata flights",
@@ -66,7 +74,8 @@ def plan_flight_file(name: str, sheet: Sheet, options: Options) -> tuple[Plan, B
         header=header,
         zones={},
         order=options.order,
-        direction=Direction(),
+        viewpoint=Viewpoint(),
         timed=manifest.timed if manifest else timed,
         types={},
+        fleet={} if options.fleet is None else read_fleet(options.fleet),
     ), sheet.body(1)

@@ -39,7 +39,7 @@ from aerostrata.ingest.records.services import SERVICES, service_of, services
 from aerostrata.ingest.values.numbers import numbers
 from aerostrata.ingest.values.series import categories, either, only
 from aerostrata.ingest.values.stamps import DAY, stamps
-from aerostrata.ingest.values.words import YES, each, says
+from aerostrata.ingest.values.words import each, says_yes
 from aerostrata.reference.airlines import is_all_cargo
 
 # The status and the reason that each of OUTCOMES stands for.
@@ -136,7 +136,7 @@ def _typed(cells: pl.Series, name: str, order: str | None) -> pl.Series:
     if dtype == pl.String:
         return cells.cast(pl.String).replace("", None)
     if dtype == pl.Boolean:
-        return cells if cells.dtype == dtype else only(cells.is_not_null(), says(cells, YES))
+        return cells if cells.dtype == dtype else only(cells.is_not_null(), says_yes(cells))
     return (cells if cells.dtype == dtype else numbers([cells])[0]).cast(_TYPES[name], strict=False)
 
 

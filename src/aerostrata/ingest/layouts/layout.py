@@ -1,15 +1,17 @@
 """What a layout declares."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import polars as pl
 
+from aerostrata.ingest.values.words import squeeze
 from aerostrata.ingest.values.zones import LOCAL
 
 Kind = Literal["flights", "counts", "routes"]
-Side = Literal["departure", "arrival"]
+Direction = Literal["departure", "arrival"]
 # For each field, patterns of its header without case, accents or punctuation, the best first.
 Headers = Mapping[str, tuple[str, ...]]
 
@@ -20,7 +22,6 @@ class Layout:
 
     name: what `inspect` calls it.
     needs: fields that must be there; "a|b" is either, and "a+b" is both.
-    unless: fields that rule the layout out.
     marks: a pattern that the headers, joined by commas, match only in this layout. A second line,
         after "=", has them in lower case with their punctuation. A file that has the marks but
         lacks what is needed is refused with `advice`.
@@ -47,7 +48,6 @@ class Layout:
     kind: Kind
     headers: Headers
     needs: tuple[str, ...]
-    unless: tuple[str, ...] = ()
     marks: str | None = None
     advice: str = ""
     refusal: str = ""
@@ -55,8 +55,8 @@ class Layout:
     home: str | None = None
     zone: str = LOCAL
     order: str | None = None
-    dated_by: Side | None = None
-    only: Side | None = None
+    dated_by: Direction | None = None
+    only: Direction | None = None
     by_minutes: bool = False
     spare: tuple[str, ...] = ()
     flown: str | None = None
@@ -68,6 +68,18 @@ class Layout:
     unknown_carrier: str | None = None
     note: str = ""
     mend: Callable[[pl.DataFrame], pl.DataFrame] | None = None
+
+    def positions(self, header: Sequence[str]) -> dict[str, int]:
+        """The column of each field. A header's unit or zone, in brackets, does not matter."""
+        spellings = [{squeeze(name), squeeze(re.sub(r"\(.*\)", "", name))} for name in header]
+        found = {name: p for p, name in enumerate(self.unnamed) if name}
+        for name, patterns in self.headers.items():
+            for pattern in map(re.compile, patterns):
+                named = (p for p, each in enumerate(spellings) if any(map(pattern.fullmatch, each)))
+                position = next((p for p in named if p not in found.values()), None)
+                if position is not None:
+                    found.setdefault(name, position)
+        return found
 
     def lacks(self, fields: Mapping[str, object]) -> list[str]:
         """The needs that these fields do not meet."""

@@ -5,81 +5,96 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from aerostrata.ingest.layouts.layout import Side
-from aerostrata.ingest.mapping.vocabulary.words import meanings
+from aerostrata.ingest.layouts.layout import Direction
+from aerostrata.ingest.mapping.fields import AT_HOME, ENDS, FIELDS_AT
+from aerostrata.ingest.mapping.words import meanings
 from aerostrata.ingest.values.series import only
-
-# The times at each end. A date belongs to the first of them that a row has.
-FIELDS: dict[Side, tuple[str, ...]] = {
-    "departure": ("scheduled_departure", "actual_departure", "takeoff"),
-    "arrival": ("scheduled_arrival", "landing", "actual_arrival"),
-}
+from aerostrata.ingest.values.words import airport_code, each
 
 
 @dataclass(frozen=True)
-class Direction:
-    """`home` stands for an airport that the rows do not name; `side` is theirs if all share one.
+class Viewpoint:
+    """`home` is the airport whose log it is, where no column has it.
 
-    `words` has the meaning of each word in the column of directions.
+    `side` is the direction of all rows, if they share one. `words` has the meaning of each word in
+    the column of directions.
     """
 
     home: str | None = None
-    side: Side | None = None
+    side: Direction | None = None
     words: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
-def inbound(cells: pl.DataFrame, sides: Direction) -> pl.Series | None:
+def inbound(cells: pl.DataFrame, viewpoint: Viewpoint) -> pl.Series | None:
     """Which rows arrive at the log's airport; null where a row does not say."""
     if "direction" not in cells:
-        every = pl.repeat(sides.side == "arrival", len(cells), eager=True)
-        return None if sides.side is None else every
-    said = meanings(cells["direction"], "direction", sides.words)
+        every = pl.repeat(viewpoint.side == "arrival", len(cells), eager=True)
+        return None if viewpoint.side is None else every
+    said = meanings(cells["direction"], "direction", viewpoint.words)
     return only(said.is_in(["arrival", "departure"]), said == "arrival")
 
 
 def with_both_ends(
-    cells: pl.DataFrame, sides: Direction, arrives: pl.Series | None
+    cells: pl.DataFrame, viewpoint: Viewpoint, arrives: pl.Series | None
 ) -> pl.DataFrame:
     """The cells with an origin and a destination."""
+    has_home = viewpoint.home is not None or "airport" in cells
+    if not has_home and "other" not in cells and all(end in cells for end in ENDS):
+        return cells
 
-    def text(name: str) -> pl.Expr:
-        return pl.col(name).cast(pl.String) if name in cells else pl.lit(None, pl.String)
+    def code(name: str) -> pl.Expr:
+        return pl.lit(
+            each(cells[name], airport_code, pl.String) if name in cells else None, pl.String
+        )
 
-    home = pl.coalesce(text("airport"), pl.lit(sides.home, pl.String))
+    origin, destination, other = map(code, (*ENDS, "other"))
+    home = pl.coalesce(code("airport"), pl.lit(viewpoint.home, pl.String))
+
+    def away(end: pl.Expr) -> pl.Expr:
+        return pl.when(end.ne_missing(home)).then(end)
+
+    if arrives is None and any(end in cells for end in ENDS):
+        # A board may leave its own airport's end blank.
+        return cells.with_columns(
+            origin=origin.fill_null(pl.when(away(destination).is_not_null()).then(home)),
+            destination=destination.fill_null(pl.when(away(origin).is_not_null()).then(home)),
+        )
     if arrives is None:
-        named = {end: text(end) for end in ("origin", "destination")}
-        if "origin" in cells or "destination" in cells:
-            # A board may leave its own airport's end blank.
-            for end, opposite in zip(named, reversed(named), strict=True) if sides.home else ():
-                own = pl.when(text(opposite).str.to_uppercase() != sides.home).then(home)
-                named[end] = text(end).fill_null(own)
-            return cells.with_columns(**named)
         # With no end named, the home airport is at whichever end has a time.
-        for end, fields in zip(named, FIELDS.values(), strict=True):
-            timed = pl.coalesce(map(text, fields)).str.contains(r"\d")
-            named[end] = pl.when(timed).then(home).otherwise(text("other"))
-        return cells.with_columns(**named)
-    near = {"origin": ~arrives, "destination": arrives}
-    both = "origin" in cells and "destination" in cells
-    # Under a direction, a lone "destination" column often holds the far end of arrivals too.
-    lone = [] if both or sides.side else ["origin", "destination"]
-    far = pl.coalesce(text("other"), *map(text, lone))
+        def timed(side: str) -> pl.Expr:
+            times = cells.select(name for name in FIELDS_AT[side] if name in cells)
+            written = (
+                t.str.contains(r"\d") if t.dtype == pl.String else t.is_not_null() for t in times
+            )
+            return pl.any_horizontal(False, *written)
+
+        ends = zip(ENDS, ("departure", "arrival"), strict=True)
+        return cells.with_columns(
+            pl.when(timed(side)).then(home).otherwise(other).alias(end) for end, side in ends
+        )
+    near = pl.when(arrives).then(destination).otherwise(origin)
+    far = pl.when(arrives).then(origin).otherwise(destination)
+    # A flight between two other airports stays as it is written.
+    elsewhere = away(near).is_not_null() & away(far).is_not_null() & ("airport" not in cells)
+    if has_home:
+        # Boards put the far end under either header, whichever way the flight goes.
+        far = pl.coalesce(away(far), other, away(near), far)
+        near = pl.when(elsewhere).then(near).otherwise(home)
+    else:
+        far = pl.coalesce(far, other)
     return cells.with_columns(
-        pl.when(here)
-        .then(pl.coalesce(text(end), home) if both or sides.side else home)
-        .otherwise(pl.coalesce(text(end), far))
-        .alias(end)
-        for end, here in near.items()
+        origin=pl.when(arrives).then(far).otherwise(near),
+        destination=pl.when(arrives).then(near).otherwise(far),
     )
 
 
 def with_times_at_ends(cells: pl.DataFrame, arrives: pl.Series) -> pl.DataFrame:
-    """The cells with a single time moved to the end that it belongs to."""
+    """The cells with each time at the log's airport moved to the end that it belongs to."""
     moved = {
-        f"{basis}_{side}{part}": pl.when(here).then(time + part)
-        for time, basis in (("time", "actual"), ("scheduled_time", "scheduled"))
-        for side, here in (("arrival", arrives), ("departure", ~arrives))
+        at_end + part: pl.when(here).then(time + part)
+        for time, ends in AT_HOME.items()
+        for at_end, here in zip(ends, (~arrives, arrives), strict=True)
         for part in ("", "_date")
-        if time + part in cells and f"{basis}_{side}" not in cells
+        if time + part in cells and at_end not in cells
     }
     return cells.with_columns(**moved)

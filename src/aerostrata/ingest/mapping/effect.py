@@ -6,9 +6,9 @@ from dataclasses import replace
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.core.words import some
+from aerostrata.ingest.mapping.fields import IGNORE
 from aerostrata.ingest.mapping.options import Options
 from aerostrata.ingest.mapping.plan import MappedTable, Plan
-from aerostrata.ingest.mapping.vocabulary.fields import IGNORE
 from aerostrata.ingest.values.words import squeeze
 from aerostrata.ingest.values.zones import LOCAL
 
@@ -45,6 +45,16 @@ def check_effect(options: Options, tables: Sequence[MappedTable]) -> None:
                 file=first.name,
                 setting="words",
             )
+    if options.year and not any(table.mapping.year for table in tables):
+        cause = f"its dates have their years, so {setting('year')} can have no effect."
+        raise InputError(cause, "Leave it out.", file=first.name, setting="year")
+    if options.fleet is not None and not any("registration" in t.plan.positions for t in tables):
+        raise InputError(
+            f"it has no registrations, so {setting('fleet')} can have no effect.",
+            f"Leave it out, or name their column with {setting('columns', 'registration=HEADER')}.",
+            file=first.name,
+            setting="fleet",
+        )
     if options.zone not in (None, LOCAL) and not any(table.plan.timed for table in tables):
         raise InputError(
             f"it has no times of day, so {setting('timezone')} can have no effect.",

@@ -9,18 +9,23 @@ from typing import Self
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.core.words import some
-from aerostrata.ingest.mapping.layouts import names
+from aerostrata.ingest.files.opening import Input
+from aerostrata.ingest.grid.expressions import KEEP, derived_header, parsed
+from aerostrata.ingest.lexicon.lookup import senses
+from aerostrata.ingest.lexicon.meanings import UNKNOWN, outcome
+from aerostrata.ingest.mapping.fields import IGNORE, MEANINGS, UNREAD
 from aerostrata.ingest.mapping.saved import MappingSource, as_mappings
 from aerostrata.ingest.mapping.table import SETTINGS, TableMapping
-from aerostrata.ingest.mapping.vocabulary.fields import IGNORE, MEANINGS, UNREAD
-from aerostrata.ingest.mapping.vocabulary.words import UNKNOWN, WORD_MEANINGS, key_in, part_in
-from aerostrata.ingest.values.dates import order_of_format
+from aerostrata.ingest.mapping.words import WORD_MEANINGS, key_in, part_in
+from aerostrata.ingest.values.dates import order_of_format, year_of
 from aerostrata.ingest.values.words import airport_code, squeeze
 from aerostrata.ingest.values.zones import zone_name
 
 # As users give them: {"origin": "From"}, or "origin=From,destination=To".
 Pairs = Mapping[str, str] | str
 
+# As users give them: {"origin": "left(Leg, 3)"}, "origin=left(Leg, 3)", or a list of such texts.
+Derived = Mapping[str, str] | str | Sequence[str]
 # A table with this share of a mapping's headers is an export of the same kind.
 _ALIKE = 0.6
 
@@ -33,17 +38,19 @@ class Options:
         columns: The header of each field.
         ignored: Headers of columns that do not matter.
         words: What each word means. A key is the word, or its header and the word.
-        where: Headers of columns that rows are kept by.
+        where: The values to keep, by column.
+        mapped: The fields whose columns a mapping gives.
         unread: Headers of columns that a mapping leaves unread.
         side: The direction of all rows.
-        day: The one day that is asked for, if the period starts and ends on it.
+        expressions: The SQL that makes each derived field, and under KEEP, that for the rows.
     """
 
     airport: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     zone: str | None = None
     order: str | None = None
-    where: tuple[str, ...] = ()
+    where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    mapped: tuple[str, ...] = ()
     encoding: str | None = None
     end: date | None = None
     ignored: tuple[str, ...] = ()
@@ -52,7 +59,15 @@ class Options:
     unread: tuple[str, ...] = ()
     kind: str = ""
     side: str = ""
-    day: date | None = None
+    start: date | None = None
+    year: int | None = None
+    expressions: Mapping[str, str] = field(default_factory=dict)
+    fleet: Input | None = None
+
+    @property
+    def named(self) -> set[str]:
+        """The fields that the user has given."""
+        return {*self.columns, *self.expressions}
 
     @classmethod
     def of(
@@ -64,10 +79,14 @@ class Options:
         timezone: str | None = None,
         date_format: str | None = None,
         mapping: MappingSource | None = None,
-        where: Sequence[str] = (),
+        where: Mapping[str, tuple[str, ...]] | None = None,
         encoding: str | None = None,
         start: date | None = None,
         end: date | None = None,
+        derive: Derived | None = None,
+        keep: str | None = None,
+        year: int | None = None,
+        fleet: Input | None = None,
     ) -> Self:
         """From the keywords of `read`."""
         named = [(_field(typed, header), header) for typed, header in _pairs(columns)]
@@ -76,13 +95,17 @@ class Options:
             {field: header for field, header in named if field != IGNORE},
             zone_name(timezone) if timezone else None,
             order_of_format(date_format) if date_format else None,
-            tuple(where),
+            where or {},
+            (),
             encoding,
             end,
             tuple(header for field, header in named if field == IGNORE),
             {part_in(word): _word_meaning(word, said) for word, said in _pairs(words)},
             as_mappings(mapping),
-            day=start if start == end else None,
+            start=start,
+            year=None if year is None else year_of(year),
+            expressions=_expressions(derive, keep),
+            fleet=fleet,
         )
 
     def under(self, mapping: TableMapping | None) -> Self:
@@ -98,23 +121,22 @@ class Options:
             if said != UNKNOWN
         }
         fields = {c.meaning: c.header for c in kept if c.meaning not in (UNREAD, IGNORE)}
-        return replace(
-            self.with_settings_of(mapping),
-            columns=fields | dict(self.columns),
-            ignored=(*self.ignored, *(c.header for c in kept if c.meaning == IGNORE)),
-            unread=tuple(c.header for c in kept if c.meaning == UNREAD),
-            words=words | dict(self.words),
-        )
-
-    def with_settings_of(self, mapping: TableMapping) -> Self:
         order = order_of_format(mapping.date_format) if mapping.date_format else None
         return replace(
             self,
             airport=self.airport or airport_code(mapping.airport),
             zone=self.zone or (zone_name(mapping.timezone) if mapping.timezone else None),
             order=self.order or order,
+            year=self.year or (year_of(mapping.year) if mapping.year else None),
+            fleet=mapping.fleet or None if self.fleet is None else self.fleet,
+            expressions=_expressions(mapping.derive, mapping.keep) | dict(self.expressions),
             kind=mapping.kind,
             side=mapping.direction,
+            mapped=tuple(fields.keys() - self.columns.keys()),
+            columns=fields | dict(self.columns),
+            ignored=(*self.ignored, *(c.header for c in kept if c.meaning == IGNORE)),
+            unread=tuple(c.header for c in kept if c.meaning == UNREAD),
+            words=words | dict(self.words),
         )
 
     def mapping_for(self, name: str, headers: Sequence[str]) -> TableMapping | None:
@@ -122,7 +144,8 @@ class Options:
         own = set(map(_key, headers))
 
         def fit(mapping: TableMapping) -> tuple[float, bool, bool]:
-            theirs = {_key(column.header) for column in mapping.columns}
+            derived = set(map(derived_header, (*mapping.derive, KEEP)))
+            theirs = {_key(c.header) for c in mapping.columns if c.header not in derived}
             undated = [re.sub(r"\d", "", text) for text in (name, mapping.name)]
             share = len(own & theirs) / max(len(theirs), 1)
             return share, name == mapping.name, undated[0] == undated[1]
@@ -151,27 +174,45 @@ def _pairs(pairs: Pairs | None) -> list[tuple[str, str]]:
     return [(str(left).strip(), str(right).strip()) for left, right in (pairs or {}).items()]
 
 
-def _field(typed: str, header: str) -> str:
-    """A field may go by any header that would be recognised."""
-    word = squeeze(typed)
-    known = {**names.COUNTS, **names.ROUTES, **names.LOG}
+def _expressions(derive: Derived | None, keep: str | None) -> dict[str, str]:
+    texts = [derive] if isinstance(derive, str) else derive or ()
+    pairs = (
+        derive.items() if isinstance(derive, Mapping) else (t.partition("=")[::2] for t in texts)
+    )
+    found = {_field(name, text, "derive"): text.strip() for name, text in pairs}
+    found |= {KEEP: keep} if keep else {}
+    for name, text in found.items():
+        parsed(name, text)
+    return found
+
+
+def _field(typed: str, header: str, name: str = "columns") -> str:
+    """A field may go by another word for it, such as `dest`."""
+    word, meant = squeeze(typed), {sense.concepts - {"time"} for sense in senses(typed)}
     plain = {"departure": "actual_departure", "arrival": "actual_arrival"}
-    fields = [field for field in MEANINGS if squeeze(field) == word and field != UNREAD] or [
-        field for field, patterns in known.items() if re.fullmatch("|".join(patterns), word)
+    known = [
+        field for field in MEANINGS if field != UNREAD and (field != IGNORE or name == "columns")
+    ]
+    fields = [field for field in known if squeeze(field) == word or field == plain.get(word)]
+    fields += [
+        f
+        for f in known
+        if any(s.concepts and s.concepts in meant and not s.unknown for s in senses(f))
     ]
     if not fields or not word or not header:
         usual = [field for field in MEANINGS if not field.endswith("_date") and field != UNREAD]
+        form = "FIELD=HEADER" if name == "columns" else "FIELD=EXPRESSION"
         raise InputError(
-            f"{setting('columns', typed)} is not FIELD=HEADER with a known field.",
+            f"{setting(name, typed)} is not {form} with a known field.",
             f"The fields are {', '.join(usual)}.",
-            setting="columns",
+            setting=name,
         )
-    return plain.get(word, fields[0])
+    return fields[0]
 
 
 def _word_meaning(word: str, said: str) -> str:
     known = dict.fromkeys(meaning for meanings in WORD_MEANINGS.values() for meaning in meanings)
-    meaning = {"flown": "operating", "canceled": "cancelled"}.get(said.lower(), said.lower())
+    meaning = said.lower() if said.lower() in known or not said else outcome(said.lower())
     if meaning not in known or not word:
         raise InputError(
             f"{setting('words', f'{word}={said}')} is not WORD=MEANING with a known meaning.",

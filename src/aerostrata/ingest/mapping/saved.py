@@ -10,11 +10,12 @@ from typing import Any
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import in_words, setting
+from aerostrata.ingest.mapping.fields import TIMES
 from aerostrata.ingest.mapping.table import SETTINGS, ColumnMapping, TableMapping
 
 MappingSource = str | os.PathLike[str] | TableMapping | Iterable[TableMapping]
 
-_MARK, _VERSION = "aerostrata_mapping", 1
+_MARK, _VERSION = "aerostrata_mapping", 2
 _GUESS = "?"
 _INTRODUCTION = """\
 # How aerostrata reads these tables, and any others with the same headers.
@@ -54,11 +55,12 @@ def save_mapping(
     ...     ae.read(routes, mapping=f"{folder}/routes.toml").airports().height
     305
     """
-    path, tables = Path(path), _distinct(mappings)
+    path = Path(path)
+    tables = [_fleet_beside(table, path) for table in _distinct(mappings)]
     document = {_MARK: _VERSION, "table": [_entry(table) for table in tables]}
     as_json = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
     try:
-        if path.is_file() and path.stat().st_size and not _is_kept(path, tables):
+        if path.is_file() and path.stat().st_size and not _is_kept(path, _distinct(mappings)):
             raise InputError(
                 "it is there already, and holds something that this mapping does not.",
                 f"Choose another name. To add to a saved mapping, give it as {setting('mapping')} "
@@ -75,13 +77,21 @@ def as_mappings(source: MappingSource | None) -> tuple[TableMapping, ...]:
     """What `mapping=` gives: a saved file, or one or more mappings."""
     if isinstance(source, str | os.PathLike):
         return _load(Path(source))
-    found = (source,) if isinstance(source, TableMapping) else tuple(source or ())
+    found = (source,) if isinstance(source, TableMapping) else source or ()
+    found = tuple(found) if isinstance(found, Iterable) else (found,)
     if not all(isinstance(table, TableMapping) for table in found):
         raise InputError(
             f"{setting('mapping')} takes a saved file, or what infer_mappings gives.",
             setting="mapping",
         )
     return found
+
+
+def _fleet_beside(table: TableMapping, path: Path) -> TableMapping:
+    """A fleet list in the mapping's folder is named from there, so that both can be moved."""
+    fleet, folder = Path(table.fleet), path.absolute().parent
+    inside = fleet.is_relative_to(folder)
+    return replace(table, fleet=fleet.relative_to(folder).as_posix()) if inside else table
 
 
 def _is_json(path: Path) -> bool:
@@ -115,6 +125,7 @@ def _merged(group: list[TableMapping]) -> list[TableMapping]:
 def _entry(table: TableMapping) -> dict[str, Any]:
     return {
         **{name: getattr(table, name) for name in ("name", *SETTINGS)},
+        "derive": dict(table.derive),
         "columns": {c.header: c.meaning + _GUESS * c.guessed for c in table.columns},
         "words": {c.header: dict(c.words) for c in table.columns if c.words},
     }
@@ -123,6 +134,7 @@ def _entry(table: TableMapping) -> dict[str, Any]:
 def _is_kept(path: Path, tables: list[TableMapping]) -> bool:
     def statements(table: TableMapping) -> set[tuple[str, ...]]:
         said: set[tuple[str, ...]] = {(name, getattr(table, name)) for name in SETTINGS}
+        said |= set(table.derive.items())
         for column in table.columns:
             said |= {(column.header, column.meaning + _GUESS * column.guessed)}
             said |= {(column.header, *word) for word in column.words.items()}
@@ -144,9 +156,14 @@ def _toml(table: TableMapping) -> Iterator[str]:
         "name": table.layout,
         "direction": "arrival or departure, if all rows go one way and do not say so",
         "timezone": table.clock and f"now: {table.clock}",
+        "year": "of the first date, if the dates have none",
+        "keep": "a SQL expression that is true for the rows to keep",
+        "fleet": "a file of registrations and their aircraft",
     }
     for name in ("name", *SETTINGS):
         yield f"{name} = {_quoted(entry[name])}{_comment(hints.get(name, ''))}"
+    yield "\n[table.derive]  # a field, and the SQL expression that makes it from the columns"
+    yield from (f"{name} = {_quoted(text)}" for name, text in table.derive.items())
     yield "\n[table.columns]"
     for column in table.columns:
         meaning = entry["columns"][column.header]
@@ -169,9 +186,10 @@ def _load(path: Path) -> tuple[TableMapping, ...]:
     try:
         text = path.expanduser().read_text(encoding="utf-8-sig")
         document = json.loads(text) if _is_json(path) else tomllib.loads(text)
-        if not isinstance(document, dict) or document.get(_MARK) != _VERSION:
+        if not isinstance(document, dict) or document.get(_MARK) not in (1, _VERSION):
             raise ValueError(f"it does not say {_MARK} = {_VERSION}")
-        return tuple(map(_table, document["table"]))
+        tables = [_table(entry, path.expanduser().absolute().parent) for entry in document["table"]]
+        return tuple(map(_from_version_1, tables) if document[_MARK] == 1 else tables)
     except InputError as error:
         error.file = str(path)
         raise
@@ -185,14 +203,36 @@ def _load(path: Path) -> tuple[TableMapping, ...]:
         ) from error
 
 
-def _table(entry: Mapping[str, Any]) -> TableMapping:
+def _table(entry: Mapping[str, Any], folder: Path) -> TableMapping:
     words = entry.get("words", {})
-    known = {"name", "columns", "words", *SETTINGS}
+    known = {"name", "columns", "words", "derive", *SETTINGS}
     for stray in (entry.keys() - known) | (words.keys() - entry["columns"].keys()):
         raise ValueError(f"{stray!r} is neither a setting nor one of its columns")
     columns = (
         ColumnMapping(header, said.removesuffix(_GUESS), words.get(header, {}), said[-1] == _GUESS)
         for header, said in entry["columns"].items()
     )
-    settings: dict[str, Any] = {name: entry.get(name, "").strip() for name in ("name", *SETTINGS)}
-    return TableMapping(columns=tuple(columns), **settings)
+    settings: dict[str, Any] = {n: str(entry.get(n, "")).strip() for n in ("name", *SETTINGS)}
+    if settings["fleet"]:
+        settings["fleet"] = str(folder / settings["fleet"])
+    derive = {name: text.strip() for name, text in entry.get("derive", {}).items()}
+    return TableMapping(columns=tuple(columns), derive=derive, **settings)
+
+
+def _from_version_1(table: TableMapping) -> TableMapping:
+    """Version 1 listed the columns that turnarounds and schedules were reshaped into.
+
+    Those are not in the file, so they are left out. What their words mean is kept.
+    """
+    first = [(column.header, column.meaning) for column in table.columns]
+    made = [("Direction", "direction"), ("Origin", "origin"), ("Destination", "destination")]
+    schedule = first[:1] == [("Date of operation", "date")]
+    turnarounds = first[schedule : schedule + 3] == made
+    columns = []
+    for column in table.columns[schedule + 3 * turnarounds :]:
+        merged = turnarounds and column.header.islower() and column.meaning not in TIMES
+        if merged or (schedule and column.meaning in ("codeshare", "through")):
+            columns += [replace(column, guessed=True)] if column.words else []
+        else:
+            columns.append(column)
+    return replace(table, columns=tuple(columns))

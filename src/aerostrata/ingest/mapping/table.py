@@ -7,12 +7,13 @@ from typing import Any, Self
 from aerostrata.core.errors import InputError
 from aerostrata.core.words import some
 from aerostrata.ingest.files.sheet import UnrecognisedError
-from aerostrata.ingest.mapping.vocabulary.fields import IGNORE, MEANINGS, PUBLISHED, UNREAD
-from aerostrata.ingest.mapping.vocabulary.words import UNKNOWN, WORD_MEANINGS
-from aerostrata.ingest.values.dates import order_of_format
+from aerostrata.ingest.lexicon.meanings import UNKNOWN
+from aerostrata.ingest.mapping.fields import IGNORE, MEANINGS, PUBLISHED, UNREAD
+from aerostrata.ingest.mapping.words import WORD_MEANINGS
+from aerostrata.ingest.values.dates import order_of_format, year_of
 from aerostrata.ingest.values.zones import zone_name
 
-SETTINGS = ("kind", "airport", "direction", "timezone", "date_format")
+SETTINGS = ("kind", "airport", "direction", "timezone", "date_format", "year", "keep", "fleet")
 _CHOICES = {"kind": ("flights", "counts", "routes"), "direction": ("arrival", "departure")}
 
 
@@ -88,6 +89,10 @@ class TableMapping:
         direction: "arrival" or "departure", where all rows go one way and do not say so.
         timezone: The clock of its times.
         date_format: The order of day, month and year.
+        year: The year of its first date, where its dates have none.
+        keep: A SQL expression that is true for the rows to keep.
+        fleet: The path of a list of registrations and their aircraft.
+        derive: A SQL expression for each field that is made from the table's columns.
         layout: What the table was found to be.
         clock: The clock that its times were found to be on.
         questions: What must be settled before it can be read.
@@ -103,6 +108,10 @@ class TableMapping:
     layout: str = ""
     clock: str = ""
     questions: tuple[Question, ...] = ()
+    year: str = ""
+    keep: str = ""
+    fleet: str = ""
+    derive: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, allowed in _CHOICES.items():
@@ -120,6 +129,8 @@ class TableMapping:
             zone_name(self.timezone)
         if self.date_format:
             order_of_format(self.date_format)
+        if self.year:
+            year_of(self.year)
 
     def column(self, header: str) -> ColumnMapping:
         """The column with this header."""
@@ -152,10 +163,10 @@ class TableMapping:
         return replace(self, columns=tuple(new if c is old else c for c in self.columns))
 
     def with_settings(self, **settings: str) -> Self:
-        """The mapping with another kind, airport, direction, timezone or date_format."""
+        """The mapping with other values of some of the settings, such as `airport`."""
         for name in settings.keys() - SETTINGS:
             raise _not_allowed("A setting of a mapping", name, SETTINGS)
-        changes: dict[str, Any] = {name: value or "" for name, value in settings.items()}
+        changes: dict[str, Any] = {name: str(value or "") for name, value in settings.items()}
         return replace(self, **changes)
 
     def to_dict(self) -> dict[str, Any]:
@@ -170,8 +181,8 @@ class TableMapping:
             ColumnMapping(c["header"], c["meaning"], c.get("words", {}), c.get("guessed", False))
             for c in data["columns"]
         )
-        settings = {name: data.get(name) or "" for name in SETTINGS}
-        return cls(data.get("name", ""), tuple(columns), **settings)  # type: ignore[arg-type]
+        settings: dict[str, Any] = {name: data.get(name) or "" for name in SETTINGS}
+        return cls(data.get("name", ""), tuple(columns), **settings, derive=data.get("derive", {}))
 
 
 def _not_allowed(what: str, value: str, allowed: tuple[str, ...]) -> InputError:

@@ -6,9 +6,12 @@ from enum import StrEnum
 
 import polars as pl
 
-from aerostrata.ingest.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Direction
+from aerostrata.ingest.lexicon.lookup import pattern
 from aerostrata.ingest.records.facts import Facts
-from aerostrata.ingest.values.words import TOTAL, tidy
+from aerostrata.ingest.values.words import tidy
+
+_TOTAL = rf"(?i)^({pattern('cell', 'total')})(\W.*)?$"
 
 
 class Reason(StrEnum):
@@ -51,7 +54,7 @@ class Status(StrEnum):
 
 REASONS = pl.Enum(Reason)
 STATUSES = pl.Enum(Status)
-ACTUAL: tuple[Side, Side] = ("departure", "arrival")
+ACTUAL: tuple[Direction, Direction] = ("departure", "arrival")
 SCHEDULED = ("scheduled_departure", "scheduled_arrival")
 ENDS = ("origin", "destination")
 USED = pl.col("reason") == pl.lit(Reason.USED, REASONS)
@@ -109,7 +112,7 @@ def flag_non_data_rows(
     found = texts.select(
         first_reason(
             (echoes * 2 > filled, Reason.HEADER),
-            (pl.any_horizontal(pl.all().str.contains(f"(?i)^({TOTAL})$")), Reason.TOTAL),
+            (pl.any_horizontal(pl.all().str.contains(_TOTAL)), Reason.TOTAL),
             ((filled == 0) | remark, Reason.BLANK),
         )
     ).to_series()

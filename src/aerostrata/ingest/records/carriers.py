@@ -4,15 +4,15 @@ import re
 
 import polars as pl
 
+from aerostrata.ingest.lexicon.lookup import concepts, means, pattern
+from aerostrata.ingest.lexicon.meanings import word_in, yes_or_no
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.values import words
 from aerostrata.ingest.values.series import decoded, distinct, either, only
 from aerostrata.ingest.values.words import digest, each, flight_parts, tidy
 
 ANY_OPERATOR = ""
-_MARKED = re.compile(rf"{words.YES.pattern}|(is.?)?code.?shared?|marketing|c|cs|(代码)?共享.*")
 _REGISTRATION = re.compile(r"(?!(.)\1+$|TB[ACDN]|UNK)(?=.*[-\d]|.{5}$)[-A-Z\d]{4,8}")
-_UNMARKED = re.compile(r"0([.,]0*)?|n|no|f|false|(is.?)?operat.*|main|master|o|否|无|非?主.*|非.*")
 
 
 def carrier_and_flight(cells: Cells) -> dict[str, pl.Series]:
@@ -84,8 +84,12 @@ def _flight_name(text: str) -> str | None:
 
 
 def _operator(text: str) -> str | None:
-    if _MARKED.fullmatch(text.lower()):
+    answer = yes_or_no(word_in(text))
+    if answer == "no" or means(text, "cell", "operating"):
+        return None
+    if answer == "yes" or (
+        text.replace(" ", "").replace("-", "").isalpha() and "marketing" in concepts(text, "cell")
+    ):
         return ANY_OPERATOR
-    named = re.sub(r"(?i)^(code.?share (with|of)|operated (by|as)) ", "", text)
-    first = re.split(r"[,;/|、，]|(?<=\d\d) ", named)[0]
-    return None if _UNMARKED.fullmatch(text.lower()) else _flight_name(first)
+    named = re.sub(rf"(?i)^({pattern('cell', 'operated by')}) ", "", text)
+    return _flight_name(re.split(r"[,;/|、，]|(?<=\d\d) ", named)[0])

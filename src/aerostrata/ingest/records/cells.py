@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import polars as pl
 
 from aerostrata.ingest.files.sheet import Block
-from aerostrata.ingest.mapping.layouts import names
+from aerostrata.ingest.mapping.fields import DATES, SCHEDULED, TIMES
 from aerostrata.ingest.mapping.plan import Plan
-from aerostrata.ingest.mapping.vocabulary.words import MIDNIGHT, meanings
+from aerostrata.ingest.mapping.words import MIDNIGHT, meanings
 from aerostrata.ingest.values.numbers import whole_minutes
 from aerostrata.ingest.values.stamps import DAY, days_from_parts, stamps
 
@@ -65,14 +65,12 @@ class Cells:
 
     def stamps(self, field: str) -> pl.DataFrame:
         if field not in self._stamps:
-            dates = field in names.DATES or (
-                self.plan.layout.kind == "counts" and "date" not in self
-            )
+            dates = field in DATES or (self.plan.layout.kind == "counts" and "date" not in self)
             found = stamps(self[field], self.plan.order, dates=dates)
             if self.plan.overrules:
                 found = found.with_columns(offset=self.nothing)
             self._stamps[field] = found
-            if field in names.TIMES and found["clock"].null_count() > self[field].null_count():
+            if field in TIMES and found["clock"].null_count() > self[field].null_count():
                 lost = self[field].filter(found["clock"].is_null()).cast(pl.String)
                 self.unreadable_times += int(lost.str.contains(r"\d").sum())
         return self._stamps[field]
@@ -95,7 +93,7 @@ class Cells:
         pairs += [(f"actual_{s}", f"scheduled_{s}", f"{s}_delay") for s in ("departure", "arrival")]
         for actual, planned, delay in pairs:
             late = next((field for field in (delay, "delay") if field in self), None)
-            if actual not in self or late is None or any(f in self for f in names.SCHEDULED):
+            if actual not in self or late is None or any(f in self for f in SCHEDULED):
                 continue
             found = self.stamps(actual)
             if planned not in self and not found["day"].count() and f"{actual}_date" not in self:
@@ -106,7 +104,7 @@ class Cells:
 
     def _blank_midnights(self) -> None:
         """00:00 stands for no time, unless the row's other times are near midnight too."""
-        times = [field for field in names.TIMES if field in self.table]
+        times = [field for field in TIMES if field in self.table]
         blanked = [f for f in times if self.plan.words.get(f, {}).get(MIDNIGHT) == "blank"]
         if not blanked:
             return

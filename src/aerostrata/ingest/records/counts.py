@@ -5,6 +5,7 @@ import re
 import polars as pl
 
 from aerostrata.ingest.files.sheet import Block
+from aerostrata.ingest.lexicon.meanings import is_total
 from aerostrata.ingest.mapping.direction import inbound
 from aerostrata.ingest.mapping.plan import Plan
 from aerostrata.ingest.records.amounts import beside_parts, read_amounts, whole_rows
@@ -14,7 +15,7 @@ from aerostrata.ingest.records.endpoints import Endpoint, Gazetteer, endpoints
 from aerostrata.ingest.records.facts import Facts
 from aerostrata.ingest.values.series import categories, either, only
 from aerostrata.ingest.values.stamps import DAY, stamps
-from aerostrata.ingest.values.words import TOTAL, YES, each, says, tidy
+from aerostrata.ingest.values.words import each, says_yes, tidy
 from aerostrata.ingest.values.zones import LOCAL, Clocks
 
 AMOUNTS = ("arrivals", "departures", "movements")
@@ -28,20 +29,16 @@ _CELLS_LOOKED_AT = 20
 
 def read_counts(block: Block, plan: Plan, gazetteer: Gazetteer) -> Batch:
     cells, digest, ragged = whole_rows(block, plan)
-    home = pl.repeat(plan.direction.home, len(digest), dtype=pl.String, eager=True)
+    home = pl.repeat(plan.viewpoint.home, len(digest), dtype=pl.String, eager=True)
     (here,) = endpoints([cells.get("airport", home)], gazetteer)
     bins, facts = _bins(cells, here)
     amounts, garbled = read_amounts(cells, AMOUNTS)
     columns = {"line": cells["line"], "airport": here.code, "cells": digest}
     rows = pl.DataFrame(columns | bins | _by_direction(cells, amounts) | _marks(cells))
-    # In a table of hours a blank is a quiet hour. In one of days, it is a figure that is missing.
-    sides = [pl.col(side) for side in AMOUNTS[:2] if side in cells]
-    gaps = [
-        side.is_null() & (side.count().over("airport") > 0) & ~pl.col("timed") for side in sides
-    ]
+    gaps = [_is_missing(cells, side) for side in AMOUNTS[:2] if side in cells]
     # Our table of days gives no counts for a partial one, but says that it is.
     blank = pl.all_horizontal(pl.col(AMOUNTS).is_null()) & pl.col("coverage").ne_missing("partial")
-    totals = [code for code in categories(here.code) if re.fullmatch(TOTAL, code.lower())]
+    totals = [code for code in categories(here.code) if len(code) > 3 and is_total(code)]
     rows = rows.with_columns(
         first_reason(
             (ragged, Reason.RAGGED),
@@ -60,6 +57,13 @@ def read_counts(block: Block, plan: Plan, gazetteer: Gazetteer) -> Batch:
     time = pl.when(lost).then("noon").otherwise("time")
     rows = rows.with_columns(time=time, flawed=lost | pl.col("flawed")).drop("noon")
     return Batch(rows, cells.lines, facts)
+
+
+def _is_missing(cells: Cells, side: str) -> pl.Expr:
+    """In a table of hours, a blank or a dash is a quiet hour, but a word such as n/a is not."""
+    worded = cells[side].cast(pl.String).str.contains(r"[\w?]").fill_null(False)
+    counted = pl.col(side).count().over("airport") > 0
+    return pl.col(side).is_null() & counted & (~pl.col("timed") | worded)
 
 
 def _totals(cells: Cells, rows: pl.DataFrame) -> pl.Series:
@@ -138,7 +142,7 @@ def _bin_start(text: str) -> int | None:
 
 def _by_direction(cells: Cells, amounts: dict[str, pl.Series]) -> dict[str, pl.Series]:
     """A table may have a row for each direction, with one column of counts."""
-    arrives = inbound(cells.table, cells.plan.direction)
+    arrives = inbound(cells.table, cells.plan.viewpoint)
     count, given = amounts["movements"], [side for side in AMOUNTS[:2] if side in cells]
     if len(given) == 1 and "movements" in cells:
         # Beside the total, one direction gives the other.
@@ -161,7 +165,7 @@ def _marks(cells: Cells) -> dict[str, pl.Series]:
         "coverage": each(
             coverage, lambda text: text.lower() if text.lower() in known else None, COVERAGE
         ),
-        "seen_in_part": says(part, YES),
+        "seen_in_part": says_yes(part),
     }
 
 

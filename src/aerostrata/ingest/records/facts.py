@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Self
 
-from aerostrata.ingest.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Direction
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ class Facts:
         planned = self.scheduled_departures + self.scheduled_arrivals
         return planned > 0 and self.departures + self.arrivals == 0
 
-    def actual(self, side: Side) -> int:
+    def actual(self, side: Direction) -> int:
         return self.departures if side == "departure" else self.arrivals
 
-    def scheduled(self, side: Side) -> int:
+    def scheduled(self, side: Direction) -> int:
         return self.scheduled_departures if side == "departure" else self.scheduled_arrivals
 
-    def at_runway(self, side: Side) -> int:
+    def at_runway(self, side: Direction) -> int:
         return self.runway_departures if side == "departure" else self.runway_arrivals

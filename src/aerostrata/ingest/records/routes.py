@@ -1,6 +1,5 @@
 """A block of a route list as one compact table."""
 
-import re
 from functools import partial
 from itertools import combinations
 
@@ -9,9 +8,9 @@ import polars as pl
 from aerostrata.ingest import limits
 from aerostrata.ingest.files.sheet import Block
 from aerostrata.ingest.layouts.own import ENDS_IN_PART, SERVICE_WEIGHTS, WEIGHTS
+from aerostrata.ingest.lexicon.meanings import has_stops
 from aerostrata.ingest.mapping.direction import inbound, with_both_ends
 from aerostrata.ingest.mapping.plan import Plan
-from aerostrata.ingest.mapping.vocabulary.words import has_stops
 from aerostrata.ingest.records.amounts import beside_parts, read_amounts, whole_rows
 from aerostrata.ingest.records.batch import (
     STATUSES,
@@ -26,10 +25,10 @@ from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Gazetteer, coded
 from aerostrata.ingest.records.flights.flags import read_cancelled, read_surface
 from aerostrata.ingest.records.services import SERVICES, services
-from aerostrata.ingest.reshape.schedules.weekdays import is_flags, weekdays
 from aerostrata.ingest.values.series import distinct
 from aerostrata.ingest.values.stamps import days_from_parts
-from aerostrata.ingest.values.words import YES, each, says, tidy
+from aerostrata.ingest.values.weekdays import is_flags, weekdays
+from aerostrata.ingest.values.words import each, says_yes, stops_of, tidy
 
 _LEG = {"from": pl.String(), "to": pl.String(), "through": pl.Boolean()}
 
@@ -54,7 +53,7 @@ def read_routes(block: Block, plan: Plan, gazetteer: Gazetteer) -> Batch:
         | {"shared": (operator == ANY_OPERATOR).fill_null(False)}
         | _dates(cells)
         | weights
-        | {end: says(cells[end], YES) for end in ENDS_IN_PART if end in cells}
+        | {end: says_yes(cells[end]) for end in ENDS_IN_PART if end in cells}
         | ({"services": cells["services"].cast(pl.String)} if "services" in cells else {})
         | ({} if arrives is None else {"inbound": arrives})
     )
@@ -112,10 +111,10 @@ def _by_service(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _make_two_ended(cells: Cells) -> pl.Series | None:
     """An airport's report names its far ends, and a direction. Returns which rows arrive there."""
-    if "other" not in cells or "direction" not in cells or "origin" in cells:
+    arrives = inbound(cells.table, cells.plan.viewpoint)
+    if arrives is None or not (cells.plan.viewpoint.home or "airport" in cells):
         return None
-    arrives = inbound(cells.table, cells.plan.direction)
-    cells.table = with_both_ends(cells.table, cells.plan.direction, arrives)
+    cells.table = with_both_ends(cells.table, cells.plan.viewpoint, arrives)
     return arrives
 
 
@@ -146,10 +145,7 @@ def _legs(cells: Cells) -> pl.Series:
 
 
 def _spelled(route: str) -> list[dict[str, object]]:
-    stops = [stop for stop in re.split(r"\s*(?:[-–—=/:→>－]+)\s*", route) if stop]
-    stops = (
-        route.split() if len(stops) == 1 and re.fullmatch(r"(\w{3,4}\s*)+", route[:200]) else stops
-    )
+    stops = stops_of(route)
     pairs = combinations(enumerate(stops if len(stops) <= limits.STOPS else []), 2)
     return [
         {"from": a, "to": b, "through": m - n > 1}

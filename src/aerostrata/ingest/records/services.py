@@ -1,10 +1,10 @@
 """Each flight's kind of service, from a publisher's classes or a log's own words."""
 
-import re
 from enum import StrEnum
 
 import polars as pl
 
+from aerostrata.ingest.lexicon.lookup import concepts
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.values.numbers import numbers
 from aerostrata.ingest.values.series import categories
@@ -39,21 +39,10 @@ _ANAC_LINES = _by_letter("NIREH", "CGL")
 _ANAC_DI = _by_letter("", "5", charter="79", other="368ABE")
 _ANAC_EXTRA = ("1", "2")
 # The first that matches decides, so "cargo charter" is cargo and "passenger/cargo" is passenger.
-_WORDS = (
-    (Service.PASSENGER, r"combi|mixed|(pax|passengers?)(and)?(cargo|freight)|客货"),
-    (
-        Service.OTHER,
-        r"position|^posn?$|ferry|train|test|techn|maint|^ga$|generalaviation|private|business"
-        r"|executive|airtaxi|milit|^state|govern|ambulance|medevac|nonrev|noncommercial|^other"
-        r"|调机|训练|试飞|公务|通用|通航|专机|急救|校验",
-    ),
-    (Service.CARGO, r"cargo|carga|freight|^fret|fracht|^frt|^cgo|mail|^post|货|邮"),
-    (_CHARTER, r"charter|(non|un)sched|包机"),
-    (
-        Service.PASSENGER,
-        r"pass[ae]|pasaj|^pax|sched|regular|^linie|lowcost|mainline|regional|客|正班|加班|补班",
-    ),
-)
+_CONCEPTS = {
+    "combined": Service.PASSENGER,
+    **{str(kind): kind for kind in (Service.OTHER, Service.CARGO, _CHARTER, Service.PASSENGER)},
+}
 
 
 def service_of(text: str) -> Service | None:
@@ -100,9 +89,8 @@ def _with_cargo_airlines(
 
 
 def _kind_of(text: str) -> str | None:
-    word = squeeze(text)
-    named = (kind for kind, pattern in _WORDS if re.search(pattern, word))
-    return _IATA_TYPES.get(word.upper()) or next(map(str, named), None)
+    named = (kind for concept, kind in _CONCEPTS.items() if concept in concepts(text, "service"))
+    return _IATA_TYPES.get(squeeze(text).upper()) or next(map(str, named), None)
 
 
 def _coded(cells: Cells, field: str, kinds: dict[str, str]) -> pl.Series:

@@ -8,17 +8,15 @@ from functools import lru_cache
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.ingest import limits
+from aerostrata.ingest.lexicon.lookup import FILLER, concepts, means
 from aerostrata.ingest.values.words import squeeze
 
 EPOCH = date(1970, 1, 1)
 _ORDERS = ("dmy", "mdy", "ymd")
-# The starts of month names in English, Portuguese, Spanish, French and German.
-_MONTHS = (
-    *("jan|ene", "fe[bv]", "mar|mrz", "a[pbv]r", "ma[yi]", "jun|juin", "jul|juil", "aug|ago|aou"),
-    *("se[pt]", "o[ckut]t", "nov", "de[cz]|dic"),
-)
-_FILLER = re.compile(
-    r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*|st|nd|rd|th|of|de|at?|t|[年月日号]|(星期|周)."
+# A day and a month with no year after them: 13MAY, May 13, 13/05, 5月13日.
+_YEARLESS = re.compile(
+    r"(?:[^\W\d]{2,9}\.?,? )??(\d\d?[-/. ]?[^\W\d]{3,9}\.?|[^\W\d]{3,9}\.?[-/ ]?\d\d?"
+    r"|\d\d?[-/]\d\d?|\d\d?\.\d\d?\.|\d\d?[月월] ?\d\d?[日일])(,? \d\d?:\d\d.*)?"
 )
 _CONTRARY_SHARE = 0.05
 
@@ -33,6 +31,16 @@ def date_of(number: int) -> date:
 
 FIRST_DAY = day_number(date(limits.FIRST_YEAR, 1, 1))
 LAST_DAY = day_number(date(limits.LAST_YEAR, 12, 31))
+
+
+def year_of(given: int | str) -> int:
+    if not str(given).isdecimal() or not limits.FIRST_YEAR <= int(given) <= limits.LAST_YEAR:
+        raise InputError(
+            f"{setting('year', given)} is not a year.",
+            f"Give one from {limits.FIRST_YEAR} to {limits.LAST_YEAR}.",
+            setting="year",
+        )
+    return int(given)
 
 
 def order_of_format(text: str) -> str:
@@ -56,7 +64,7 @@ def order_of_format(text: str) -> str:
 def _readings(text: str) -> dict[str, int]:
     """The day that the text means under each order that fits it. Under "" if any order would do."""
     words = re.findall(r"[0-9]+|[^\W\d_]+", text.lower())
-    words = [word for word in words if not _FILLER.fullmatch(word)]
+    words = [word for word in words if not _is_filler(word, among=len(words))]
     if len(words) == 1 and words[0].isdigit():
         return _compact(words[0])
     if len(words) != 3:
@@ -68,6 +76,23 @@ def _readings(text: str) -> dict[str, int]:
     if len(words[0]) == 4:
         return _fitting(words, {"": "ymd", "ydm": "ydm"})
     return _fitting(words, {order: order for order in _ORDERS})
+
+
+def _is_filler(word: str, among: int) -> bool:
+    """A weekday is one only beside a whole date: `mar` is also a month."""
+    weekday = among > 3 and len(word) > 1 and concepts(word, "weekday")
+    return means(word, "date", FILLER) or bool(weekday and not month_number(word))
+
+
+def is_date(text: str) -> bool:
+    """Whether the text is a day under some order of day, month and year."""
+    return bool(_readings(text))
+
+
+def yearless(text: str) -> tuple[str, str] | None:
+    """A date that lacks its year, put in a leap year; and the time after it, if any."""
+    parts = _YEARLESS.fullmatch(text)
+    return (f"{parts[1]} 2000", parts[2] or "") if parts and is_date(f"{parts[1]} 2000") else None
 
 
 def _compact(digits: str) -> dict[str, int]:
@@ -87,7 +112,7 @@ def _fitting(words: list[str], orders: dict[str, str]) -> dict[str, int]:
 def month_number(text: str) -> int | None:
     if number := re.fullmatch(r"([0-9]{1,2})([.,]0*|月)?", text):
         return int(number[1])
-    return next((n for n, starts in enumerate(_MONTHS, 1) if re.match(starts, squeeze(text))), None)
+    return next((int(month) for month in concepts(squeeze(text), "date") if month.isdigit()), None)
 
 
 def year_first(digits: str) -> int | None:

@@ -5,7 +5,16 @@ from functools import lru_cache
 
 import polars as pl
 
-from aerostrata.ingest.values.dates import FIRST_DAY, LAST_DAY, month_number, read_days, year_first
+from aerostrata.ingest.lexicon.lookup import FILLER, means, pattern
+from aerostrata.ingest.lexicon.meanings import has_happened
+from aerostrata.ingest.values.dates import (
+    FIRST_DAY,
+    LAST_DAY,
+    is_date,
+    month_number,
+    read_days,
+    year_first,
+)
 from aerostrata.ingest.values.numbers import numbers, whole_minutes
 from aerostrata.ingest.values.series import distinct, only
 from aerostrata.ingest.values.words import each, tidy
@@ -18,23 +27,19 @@ _EXCEL_EPOCH_DAY = -25569
 # A spreadsheet's time cell has this date.
 _EXCEL_ZERO = re.compile(r"1899-12-3[01]|1900-01-00|1904-01-01")
 _EXCEL_NEXT_DAY = "1900-01-01"
-# "Landed 9:05" is a time, and "Estimated 9:05" is not yet one.
-_HAPPENED = re.compile(
-    r"(?i)^(landed|arrived|departed|arr|dep|airborne|took off|at gate|on.?blocks?|off.?blocks?|"
-    r"gelandet|gestartet|abgeflogen|geland|vertrokken|atterri|d[eé]coll[eé]|aterriz[oó]|"
-    r"despeg[oó]|pousou|decolou|atterrato|decollato|已?(到达|起飞|降落))"
-    r"\.?( at| um| om| kl\.?| [aà]s?| alle| a las)?\s*(?=\d)"
-)
+# Words before a clock or after it, as in "Landed 9:05" and "09:05 (departed)".
+_WORDS_BEFORE = re.compile(r"\D{2,}(?=\d\d?[:h.]?(\d\d)?(\D|$))")
+_WORDS_AFTER = re.compile(r"\s*\(?[^\W\d]{4,}\)?$")
 # "At gate 00:20 (14/05/2024)": the flight's plan dates it, in whichever order that is written.
 _DATED_STATUS = r"^(\p{L}.*:\d\d) \(\d+[/.-]\d+[/.-]\d+\)$"
 _NUMBER = r"""^[\s'="]*(\d{1,3}(\s\d{3})+|[\d.,]+([eE][+-]?\d+)?)[\s"]*$"""
-_HOUR = re.compile(r"(.*?)[\st_,]*(上午|下午|凌晨|晚上)?\s*(?<![0-9])([0-9]{1,2})")
+_AM, _PM, _UNITS = (pattern("clock", concept) for concept in ("am", "pm", FILLER))
+_HOUR = re.compile(rf"(.*?)[\st_,]*((?![a-z])(?:{_AM}|{_PM}))?\s*(?<![0-9])([0-9]{{1,2}})")
 _REST = re.compile(
-    r"(?P<minute>[0-9]{2})(?:[:分](?P<second>[0-9]{2}(?:[.,][0-9]+)?))?[分秒]?"
-    r"\s*(?:(?P<half>[ap])\.?m\.?)?"
-    r"\s*(?P<utc>z|utc|gmt)?\s*(?:(?P<sign>[+-])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?)?"
-    r"\s*(?:l|lt|local|h|hs|hrs?|u|uhr|uur|\(\+[12]\)|\[\w+/[\w/]+\])?"
-    r"(?:\s*\(?(?:landed|arrived|departed)\)?)?"
+    r"(?P<minute>[0-9]{2})(?:[:.分](?P<second>[0-9]{2}(?:[.,][0-9]+)?))?[分秒时点]?"
+    rf"\s*(?:(?P<half>{_AM}|{_PM})\.?)?\s*(?P<utc>{pattern('clock', 'utc')})?"
+    r"\s*(?:(?P<sign>[+-])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?)?"
+    rf"\s*(?:{_UNITS}|\(\+[12]\)|\[\w+/[\w/]+\]|[*)])?"
 )
 # Clocks with no colon, which are given one: 8h30, 8时30分, 2020-01-01 0830, 14.03.2023 8.30, 8 pm.
 _COLONS = (
@@ -93,6 +98,19 @@ def date_texts(cells: pl.Series) -> set[str]:
         return set()
     head, _ = _halves(cells.cast(pl.String))
     return {_head(text)[0] for text in head.unique().drop_nulls()}
+
+
+@lru_cache(maxsize=1 << 14)
+def date_and_clock(cell: str) -> tuple[bool, int | None]:
+    """Whether one written cell has a date, and the minute of its clock if it has one."""
+    start, colon, rest = re.sub(_DATED_STATUS.replace("\\p{L}", r"\D"), r"\1", cell).partition(":")
+    written, hour, minute, half, _ = _head(start + colon)
+    minute, half, _ = _tail(rest) if colon else (minute, half, None)
+    dated = is_date(written)
+    if hour is None or minute is None:
+        return dated and hour is None, None
+    clock = (hour if half is None else hour % 12 + half) * 60 + minute
+    return dated, clock if dated or written in ("", _EXCEL_NEXT_DAY) else None
 
 
 def _frame(cells: pl.Series, **parts: pl.Expr) -> pl.DataFrame:
@@ -212,23 +230,29 @@ def _written(cells: pl.Series, order: str | None) -> pl.DataFrame:
 @lru_cache(maxsize=1 << 17)
 def _head(cell: str) -> _Head:
     """The date as written and the hour; then the tail, for a clock that has no colon of its own."""
-    text = _HAPPENED.sub("", tidy(cell).lstrip('="'))
-    for pattern, replacement in _COLONS if ":" not in text else ():
-        text = re.sub(pattern, replacement, text)
+    text = tidy(cell).lstrip('="')
+    # "Landed 9:05" is a time, and "Estimated 9:05" is not yet one.
+    if (words := _WORDS_BEFORE.match(text)) and has_happened(words[0]):
+        text = text[words.end() :]
+    for colonless, replacement in _COLONS if ":" not in text else ():
+        text = re.sub(colonless, replacement, text)
     text, colon, rest = text.partition(":")
     parts = _HOUR.fullmatch(text.lower()) if colon else None
     if not parts or int(parts[3]) >= 48:
         return text + colon, None, None, None, None
     hour = int(parts[3])
     if parts[2]:
-        hour = hour % 12 + (12 if parts[2] in ("下午", "晚上") else 0)
+        hour = hour % 12 + _hours_added(parts[2])
     return "" if _EXCEL_ZERO.fullmatch(parts[1]) else parts[1], hour, *_tail(rest)
 
 
 @lru_cache(maxsize=1 << 16)
 def _tail(text: str) -> tuple[int | None, int | None, int | None]:
     """The minute, the hours that AM or PM adds, and the offset."""
-    parts = _REST.fullmatch(text.strip(' "').lower().replace("00时", "00").replace("00点", "00"))
+    text = text.strip(' "').lower()
+    if (words := _WORDS_AFTER.search(text)) and has_happened(words[0]):
+        text = text[: words.start()]
+    parts = _REST.fullmatch(text)
     if not parts or int(parts["minute"]) > 59:
         return None, None, None
     # A spreadsheet holds 09:00 as 08:59:59.999.
@@ -237,4 +261,8 @@ def _tail(text: str) -> tuple[int | None, int | None, int | None]:
     # One digit after a plus sign, with no UTC before it, means the next day, as in 06:40+1.
     if parts["sign"] and (parts["utc"] or len(parts["hours"]) == 2 or parts["minutes"]):
         offset = int(parts["sign"] + "1") * (int(parts["hours"]) * 60 + int(parts["minutes"] or 0))
-    return minute, {"a": 0, "p": 12}.get(parts["half"]), offset
+    return minute, _hours_added(parts["half"]) if parts["half"] else None, offset
+
+
+def _hours_added(half: str) -> int:
+    return 12 if means(half, "clock", "pm") else 0

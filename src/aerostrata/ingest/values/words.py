@@ -1,6 +1,5 @@
-"""Cells as text: airport codes, flight numbers and the words for yes, inbound or cancelled."""
+"""Cells as text: airport codes, routes, flight numbers and flags."""
 
-import math
 import re
 import unicodedata
 import zlib
@@ -10,22 +9,20 @@ from typing import Any
 
 import polars as pl
 
+from aerostrata.ingest.lexicon.meanings import word_in, yes_or_no
 from aerostrata.ingest.values.series import distinct
 
 _NO_VALUE = {"", "\\N", "-", "--", "—", "?", "N/A", "#N/A", "NULL", "NONE", "UNKNOWN"}
 _NO_AIRPORT = _NO_VALUE | {"ZZZZ", "AFIL"}
 _NO_NAME = _NO_VALUE | {"NA", "NAN", "0"}
 
+# Delhi (DEL), Oslo (OSL/ENGM), DEL., Rome/FCO, 北京PEK, ['DEL'], (DEL) Delhi, DEL - Delhi.
 _CODE_IN_NAME = re.compile(
-    r".+\(([A-Z]{3,4})(?: ?/ ?[A-Z]{3,4})?\)|([A-Z]{3,4})[.*]"
-    r"|.*(?:[a-z]/|[\u3400-\u9fff] ?)([A-Z]{3})|\[['\"]([A-Z]{3,4})['\"]\]"
+    r".*[(\[] ?([A-Z]{3,4})(?: ?/ ?[A-Z]{3,4})? ?[)\]]|([A-Z]{3,4})[.*]"
+    r"|.*(?:[a-z]/|[a-z] - |[\u3400-\u9fff] ?)([A-Z]{3})|\[['\"]([A-Z]{3,4})['\"]\]"
+    r"|\(([A-Z]{3,4})\) .+|([A-Z]{3})(?: - |: | \()[A-Z][a-z].+"
 )
 _EXPONENT = re.compile(r"[0-9](\.[0-9]+)?[eE]\+0?[0-9]")
-
-YES = re.compile(r"1([.,]0*(e\+0+)?)?|y|yes|t|true|x|s|sim|是")
-ARRIVAL = re.compile(r"a|arr|arriv\w*|in|inbound|land\w*|ldg|进港?|到港|到达|降落|落地|进")
-DEPARTURE = re.compile(r"d|dep|depart\w*|out|outbound|take.?offs?|t/o|出港?|离港|出发|起飞")
-TOTAL = r"(grand |sub.?)?totals?\b.*|all airports|合计|总计|小计"
 
 
 def tidy(value: Any) -> str:
@@ -47,15 +44,10 @@ def each(cells: pl.Series, read: Callable[[str], Any], dtype: Any) -> pl.Series:
     return pl.Series([read(tidy(value)) for value in values], dtype=dtype).gather(position)
 
 
-def says(cells: pl.Series, *words: re.Pattern[str]) -> pl.Series:
-    """Which cells are one of these words."""
+def says_yes(cells: pl.Series) -> pl.Series:
     if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
-        return (cells.cast(pl.Float32) > (0 if YES in words else math.inf)).fill_null(False)
-    return each(cells, lambda text: is_one_of(text, *words), pl.Boolean).fill_null(False)
-
-
-def is_one_of(text: str, *words: re.Pattern[str]) -> bool:
-    return any(word.fullmatch(text.lower().rstrip(".。!*")) for word in words)
+        return (cells.cast(pl.Float32) > 0).fill_null(False)
+    return each(cells, lambda text: yes_or_no(word_in(text)) == "yes", pl.Boolean).fill_null(False)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -67,6 +59,13 @@ def airport_code(cell: str) -> str | None:
     if text.upper() in _NO_AIRPORT:
         return None
     return text.upper() if len(text) <= 4 else text
+
+
+def stops_of(route: str) -> list[str]:
+    """The airports in `PEK-XIY-URC`, `YUL / CDG` or `MUC HAM`."""
+    stops = [stop for stop in re.split(r"\s*(?:[-–—=/:→>－]+)\s*", route) if stop]
+    spaced = len(stops) == 1 and re.fullmatch(r"(\w{3,4}\s*)+", route[:200])
+    return route.split() if spaced else stops
 
 
 def name(text: str) -> str | None:

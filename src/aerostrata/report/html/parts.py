@@ -207,6 +207,7 @@ class Page:
 
     Attributes:
         subject: A line under the title, such as the place and dates.
+        reading: How the user's own tables were read.
         linked: Further pages, by file name. They go into a folder beside this page, and share
             one copy of the chart library there.
         notes: A linked page's own notes. The first page shows those of the result.
@@ -215,6 +216,7 @@ class Page:
     title: str
     _: KW_ONLY
     subject: str = ""
+    reading: Sequence[str] = ()
     lead: Sequence[str] = ()
     figures: Sequence[Figure] = ()
     sections: Sequence[Section] = ()

@@ -87,7 +87,17 @@ def described(source: Planned, facts: Facts) -> Source:
     elif facts.offsets:
         clock = "as its offsets say"
     times = _times(source, facts)
-    return Source(plan.name, plan.layout.name, 0, 0, plan.headers(), clock, times, source.path)
+    return Source(
+        plan.name,
+        plan.layout.name,
+        0,
+        0,
+        plan.headers(),
+        clock,
+        times,
+        source.path,
+        summary=plan.summary,
+    )
 
 
 def _times(source: Planned, facts: Facts) -> str:

@@ -92,7 +92,7 @@ def source_groups(
     pools: dict[tuple[object, ...], list[pl.DataFrame]] = {}
     for (source,), part in sorted(routes.partition_by("source", as_dict=True).items()):
         separate = source if part["flights"].sum() >= _FEW_FLIGHTS else None
-        pools.setdefault((plans[source].layout.name, plans[source].direction, separate), []).append(
+        pools.setdefault((plans[source].layout.name, plans[source].viewpoint, separate), []).append(
             part
         )
     groups: dict[tuple[object, ...], SourceGroup] = {}
@@ -136,9 +136,9 @@ def _source_group(routes: pl.DataFrame, plan: Plan, gazetteer: Gazetteer) -> Sou
 
 
 def _named_home(codes: list[str], plan: Plan, gazetteer: Gazetteer) -> list[str]:
-    if not plan.direction.home or "airport" in plan.positions:
+    if not plan.viewpoint.home or "airport" in plan.positions:
         return []
-    (home,) = gazetteer.keys([plan.direction.home])
+    (home,) = gazetteer.keys([plan.viewpoint.home])
     return [code for code, key in zip(codes, gazetteer.keys(codes), strict=True) if key == home]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from aerostrata.ingest.clean.reconcile import clock_zone
-from aerostrata.ingest.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Direction
 from aerostrata.ingest.mapping.plan import Plan
 from aerostrata.ingest.partitions import Partitions
 from aerostrata.ingest.records.batch import (
@@ -90,7 +90,7 @@ class FlightStore:
         runs = added_in_runs(tallies)
         return pl.concat(Threads().fetch(partial(self._unpacked, minutes), runs))
 
-    def timed_at(self, source: int, side: Side) -> Point | None:
+    def timed_at(self, source: int, side: Direction) -> Point | None:
         """Where most of a source's movements in one direction are timed, if it says."""
         facts, plan = self.facts[source], self.plans[source]
         if not plan.timed or not facts.actual(side) + facts.scheduled(side):

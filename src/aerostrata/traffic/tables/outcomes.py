@@ -5,7 +5,7 @@ from functools import partial
 
 import polars as pl
 
-from aerostrata.ingest.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Direction
 from aerostrata.ingest.records.batch import ACTUAL, ENDS, Batch, Status
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.traffic.store.flights import FlightStore
@@ -71,7 +71,7 @@ def outcomes(store: FlightStore | None, airports: Collection[str] | None) -> pl.
     return table if some else table.clear()
 
 
-def _sums(airports: Mapping[Side, Collection[str]], batch: Batch) -> pl.DataFrame:
+def _sums(airports: Mapping[Direction, Collection[str]], batch: Batch) -> pl.DataFrame:
     flights = batch.rows.filter(OWN_FLIGHT & ~ONLY_PLANNED)
     sums = []
     for side, end in _SIDES.items():

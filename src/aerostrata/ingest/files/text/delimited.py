@@ -88,7 +88,7 @@ def text_sheet(stream: Stream, start: bytes) -> Sheet:
     dialect = _Dialect(encoding, wide, separator, _regularity(rows)[1])
     seekable = not wide and b"\n" in start and stream.is_plain_file()
     body = partial(_body, stream, dialect, [0, *ends], seekable)
-    return Sheet(rows, body, small=stream.is_small())
+    return Sheet(rows, body)
 
 
 def _head(text: str, separator: str) -> tuple[list[Row], list[int]]:

@@ -8,8 +8,10 @@ from aerostrata.ingest.files.held import held_sheet
 from aerostrata.ingest.files.sheet import Sheet
 from aerostrata.ingest.files.streams import Stream
 from aerostrata.ingest.files.text.decoding import decode
+from aerostrata.ingest.lexicon.lookup import concepts
 
 _FIELDS = {"origin": "Origin", "destination": "Destination", "flights": "Flights"}
+_ENDS = {"origin", "destination", "departure", "arrival"}
 _COMMENT = ("#", "%")
 _NUMBER = r"[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?"
 # A weight stands alone, or among NetworkX's attributes.
@@ -18,7 +20,6 @@ _EDGE = (
     rf"(?:[\s,;]+(?P<Flights>{_NUMBER})|[\s,;]+(?P<attributes>\{{.*\}}))?\s*$"
 )
 _WEIGHT = rf"""['"](?:weight|flights)['"]: *({_NUMBER})"""
-_HEADER_WORDS = {"FROM", "ORIG", "DEST", "ADEP", "ADES", "SRC", "DST", "ORG", "DEP", "ARR"}
 
 
 def edge_list_sheet(stream: Stream, start: str, name: str) -> Sheet | None:
@@ -40,7 +41,7 @@ def edge_list_sheet(stream: Stream, start: str, name: str) -> Sheet | None:
 
 def _is_header(line: str) -> bool:
     words = re.split(r"[\s,;]+", line.upper().strip())
-    return words[0] in {*_HEADER_WORDS, "SOURCE", "ORIGIN", "NODE1"} and 1 < len(words) < 4
+    return 1 < len(words) < 4 and all(concepts(word) & _ENDS for word in words[:2])
 
 
 def _sheet(text: str, header: str | None) -> Sheet:

@@ -13,19 +13,18 @@ from aerostrata.ingest.files.held import held_sheet
 from aerostrata.ingest.files.sheet import Sheet, UnrecognisedError
 from aerostrata.ingest.files.streams import Stream
 from aerostrata.ingest.files.text.decoding import decode
+from aerostrata.ingest.lexicon.lookup import senses
 
 Record = dict[str, Any]
 Keys = tuple[str, ...]
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _CODE = re.compile(r"[A-Z]{3,4}")
-_LIST = re.compile(r"(?i)list|data|items|results|rows|records|flights|arrivals|departures")
 _CLOCK = re.compile(r"\d:[0-5]\d")
-# What a board says once for all its flights.
-_SHARED = re.compile(
-    r"(?i)(flight|local)?.?date|day|airport.?(code|iata|icao)?|(time)?.?zone|tz|direction"
-    r"|(is.?)?(arrival|departure)"
-)
+# The concepts in the key of a list of flights, and in what a board says once for all of them.
+_LISTS = {"list", "flight", "count", "arrival", "departure", "movement"}
+_SHARED = {"date", "day", "airport", "zone", "direction", "arrival", "departure", "flight"}
+_SHARED |= {"local", "code", "iata", "icao", "number", "airline"}
 _SPACE = re.compile(r"\s*")
 
 
@@ -83,7 +82,8 @@ def _records(value: Any, keys: Keys, shared: Record) -> Iterator[tuple[Keys, Rec
             else:
                 yield from _records(item, keys, shared)
     elif isinstance(value, dict):
-        shared = shared | {k: v for k, v in _flat(value).items() if _SHARED.fullmatch(k)}
+        plain = {key: cell for key, cell in value.items() if isinstance(cell, str | bool)}
+        shared = shared | {k: v for k, v in _flat(plain).items() if _is_about(k, _SHARED)}
         for key, inner in value.items():
             if _DATE.fullmatch(key) or _CODE.fullmatch(key):
                 said = {"date" if _DATE.fullmatch(key) else "airport": key}
@@ -117,17 +117,29 @@ def _is_flat_list(value: Any) -> bool:
     return isinstance(value, list) and not any(isinstance(cell, dict | list) for cell in value)
 
 
+def _is_about(key: str, wanted: set[str]) -> bool:
+    return any(meant and meant <= wanted and not unknown for meant, unknown in senses(key))
+
+
 def _is_wrapper(record: Record) -> bool:
     """Whether it is a page or a day of a board, and not a flight with a list of codeshares."""
-    lists = {
-        key: value
-        for key, value in record.items()
-        if isinstance(value, list) and all(isinstance(item, dict) for item in value)
-    }
-    if any(map(_LIST.fullmatch, lists)):
-        return True
-    own = {key: value for key, value in record.items() if key not in lists}
-    return any(_CLOCK.search(str(v[:1])) for v in lists.values()) and not _CLOCK.search(str(own))
+    lists = dict(_inner_lists(record))
+    if any(_is_about(key, _LISTS) for key, items in lists.items() if not items and key in record):
+        return not any(_CLOCK.search(v) for v in record.values() if isinstance(v, str))
+    timed = [key for key, items in lists.items() if _CLOCK.search(str(items[:1]))]
+    if not timed:
+        return False
+    own = {key: value for key, value in _flat(record).items() if not any(k in key for k in timed)}
+    return any(_is_about(key, _LISTS) for key in timed) or not _CLOCK.search(str(own))
+
+
+def _inner_lists(record: Record) -> Iterator[tuple[str, list[Record]]]:
+    """The lists of objects within a record, at any depth, by their own keys."""
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _inner_lists(value)
+        elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
+            yield key, value
 
 
 def _is_keyed(value: Record) -> bool:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from aerostrata.ingest.mapping.layouts.names import ACTUAL
-from aerostrata.ingest.mapping.vocabulary.words import SURFACE, has_stops
+from aerostrata.ingest.lexicon.meanings import has_stops, is_surface
+from aerostrata.ingest.mapping.fields import PLAN_OF
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Gazetteer
-from aerostrata.ingest.values.words import YES, each, says
+from aerostrata.ingest.values.words import each, says_yes
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def read_flags(cells: Cells, arrives: pl.Series | None, gazetteer: Gazetteer) ->
     layout, no = cells.plan.layout, cells.nothing.is_not_null()
 
     def flag(field: str) -> pl.Series:
-        return says(cells[field], YES) if field in cells else no
+        return says_yes(cells[field]) if field in cells else no
 
     def said(*meanings: str) -> pl.Series:
         return cells.means("status", *meanings) | cells.means("remarks", *meanings)
@@ -55,7 +55,7 @@ def read_flags(cells: Cells, arrives: pl.Series | None, gazetteer: Gazetteer) ->
     unconfirmed = said("not flown")
     if layout.flown and "status" in cells:
         unconfirmed |= cells["status"].is_null()
-    if arrives is not None and not any(field in cells for field in (*ACTUAL, "time")):
+    if arrives is not None and not any(field in cells for field in PLAN_OF):
         # With planned times alone, it would count as arriving.
         unconfirmed |= elsewhere & arrives.fill_null(False)
     through = flag("through")
@@ -76,9 +76,10 @@ def read_flags(cells: Cells, arrives: pl.Series | None, gazetteer: Gazetteer) ->
 def read_surface(cells: Cells) -> pl.Series:
     """The rows that are buses or trains."""
     found = cells.nothing.is_not_null()
-    for field, words in (("aircraft", [SURFACE]), ("surface", [SURFACE, YES])):
-        found |= says(cells[field], *words) if field in cells else False
-    return found
+    for field in (field for field in ("aircraft", "surface") if field in cells):
+        if cells[field].dtype == pl.String:
+            found |= each(cells[field], is_surface, pl.Boolean).fill_null(False)
+    return found | says_yes(cells.get("surface", found))
 
 
 def read_cancelled(cells: Cells) -> pl.Series:
@@ -92,5 +93,5 @@ def read_cancelled(cells: Cells) -> pl.Series:
         for planned in ("scheduled_departure", "scheduled_arrival", "scheduled_time"):
             flew &= clock.ne_missing(cells.stamps(planned)["clock"]) if planned in cells else True
         by_remark &= ~flew
-        by_status &= ~flew if field in ("takeoff", "landing") else True
+        by_status &= ~flew if field in ("takeoff", "landing", "runway_time") else True
     return flagged | by_status | by_remark

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from aerostrata.ingest.layouts.layout import Side
+from aerostrata.ingest.layouts.layout import Direction
 from aerostrata.ingest.records.batch import Status
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.facts import Facts
@@ -89,7 +89,7 @@ def _marks(cells: Cells) -> frozenset[str]:
     return frozenset(str(status) for status, is_shown in shown.items() if is_shown)
 
 
-def _delay(cells: Cells, side: Side, known: pl.Series, late: pl.Series) -> pl.Series:
+def _delay(cells: Cells, side: Direction, known: pl.Series, late: pl.Series) -> pl.Series:
     if (late.is_null() & known).any():
         late = either(late, cells.minutes(f"{side}_delay"))
     return only(known, late).cast(pl.Int16, strict=False)

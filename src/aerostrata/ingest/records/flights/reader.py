@@ -6,7 +6,7 @@ import polars as pl
 
 from aerostrata.ingest.files.sheet import Block
 from aerostrata.ingest.mapping.direction import inbound, with_both_ends, with_times_at_ends
-from aerostrata.ingest.mapping.layouts.names import EITHER_END
+from aerostrata.ingest.mapping.fields import EITHER_END
 from aerostrata.ingest.mapping.plan import Plan
 from aerostrata.ingest.records.batch import (
     ACTUAL,
@@ -71,7 +71,7 @@ def read_flights(block: Block, plan: Plan, gazetteer: Gazetteer, *, in_full: boo
 
 def _make_two_ended(cells: Cells, gazetteer: Gazetteer) -> pl.Series | None:
     """Give the cells of one airport's own log both ends. Returns which rows arrive there."""
-    sides = cells.plan.direction
+    sides = cells.plan.viewpoint
     arrives = inbound(cells.table, sides)
     cells.table = with_both_ends(cells.table, sides, arrives)
     if not any(field in cells for field in EITHER_END):
@@ -91,7 +91,7 @@ def _place_terminal(cells: Cells, arrives: pl.Series | None, gazetteer: Gazettee
         return
     if arrives is None:
         ends = [gazetteer.key_of(cells[end]) for end in ENDS]
-        named = cells.plan.direction.home or _on_every_row(ends)
+        named = cells.plan.viewpoint.home or _on_every_row(ends)
         home = gazetteer.key_of(cells.get("airport", pl.Series([named], dtype=pl.String)))
         at_home = [end == home for end in ends]
     else:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from aerostrata.ingest.layouts.layout import Side
-from aerostrata.ingest.mapping.direction import FIELDS
+from aerostrata.ingest.layouts.layout import Direction
+from aerostrata.ingest.mapping.fields import FIELDS_AT
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Endpoint
 from aerostrata.ingest.values.series import either, only
@@ -21,7 +21,7 @@ from aerostrata.ingest.values.zones import LOCAL, Clocks
 # Flights leave early, but not by this much; and none is airborne for the other 21 hours.
 _EARLY = 180
 
-Way = Callable[[], pl.Series]
+Method = Callable[[], pl.Series]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Times:
     landing: pl.Series
     in_block: pl.Series
 
-    def first(self, side: Side) -> pl.Series:
+    def first(self, side: Direction) -> pl.Series:
         """The time at one end that a row's date belongs to."""
         if side == "departure":
             return either(self.scheduled_departure, self.off_block, self.takeoff)
@@ -53,7 +53,7 @@ class Resolver:
         self, cells: Cells, origin: Endpoint, destination: Endpoint, flown: pl.Series
     ) -> None:
         self._cells, self._flown = cells, flown
-        self.ends: dict[Side, Endpoint] = {"departure": origin, "arrival": destination}
+        self.ends: dict[Direction, Endpoint] = {"departure": origin, "arrival": destination}
         self._placed = origin.placed & destination.placed
         self.absolute = self.offsets = False
 
@@ -67,14 +67,18 @@ class Resolver:
             astray = "scheduled_departure" not in cells and "scheduled_arrival" in cells
         else:
             astray = arrives is not None and arrives.any()
+        if cells.plan.local_dates and self.absolute and not astray:
+            # The date is the airport's own, and the clock may be on the day before it or after.
+            first = self.ends["departure"].clocks.to_local(times.first("departure"))
+            return self._from(day - (first // DAY - day).fill_null(0))
         if not astray or not day.count():
             return times
-        side: Side = "departure" if arrives is None else "arrival"
+        side: Direction = "departure" if arrives is None else "arrival"
         late = self._as_written(times.first(side), side) // DAY - day
         late = (late if arrives is None else only(arrives.fill_null(False), late)).fill_null(0)
         return self._from(day - late) if (late != 0).any() else times
 
-    def written(self, field: str, side: Side, after: pl.Series, day: pl.Series) -> pl.Series:
+    def written(self, field: str, side: Direction, after: pl.Series, day: pl.Series) -> pl.Series:
         """A column's times: as dated, else next from a little before `after`, else on `day`."""
         if field not in self._cells:
             return self._cells.nothing
@@ -93,7 +97,7 @@ class Resolver:
         self.absolute = self.offsets = True
         return either(wall - stamps["offset"], clocks.to_utc(wall))
 
-    def local(self, utc: pl.Series, side: Side) -> pl.Series:
+    def local(self, utc: pl.Series, side: Direction) -> pl.Series:
         """Instants on one end's own clock; null where it has none, or the file does not time it."""
         if self._cells.plan.layout.only not in (None, side):
             return self._cells.nothing
@@ -102,7 +106,7 @@ class Resolver:
             end.placed if self.absolute else end.code.is_not_null(), end.clocks.to_local(utc)
         )
 
-    def instant(self, utc: pl.Series, side: Side) -> pl.Series:
+    def instant(self, utc: pl.Series, side: Direction) -> pl.Series:
         """Null where the instant rests on a borrowed clock, or the file does not time that end."""
         if self._cells.plan.layout.only not in (None, side):
             return self._cells.nothing
@@ -119,26 +123,30 @@ class Resolver:
             self.written("actual_arrival", "arrival", times.landing, self._cells.day()),
         )
 
-    def _as_written(self, utc: pl.Series, side: Side) -> pl.Series:
+    def _as_written(self, utc: pl.Series, side: Direction) -> pl.Series:
         """Instants on the clock that an end's times are written in, which may be 0930Z's."""
-        fields = (field for field in FIELDS[side] if field in self._cells.table)
+        if self._cells.plan.local_dates:
+            return self.ends[side].clocks.to_local(utc)
+        fields = (field for field in FIELDS_AT[side] if field in self._cells.table)
         offset = either(self._cells.nothing, *(self._cells.stamps(f)["offset"] for f in fields))
-        return either(utc + offset, self._clocks(FIELDS[side][0], side).to_local(utc))
+        return either(utc + offset, self._clocks(FIELDS_AT[side][0], side).to_local(utc))
 
-    def _own_day(self, field: str, side: Side) -> pl.Series | None:
+    def _own_day(self, field: str, side: Direction) -> pl.Series | None:
         """A date column for one end belongs to the first of that end's times."""
-        first = next((name for name in FIELDS[side] if name in self._cells), None)
+        first = next((name for name in FIELDS_AT[side] if name in self._cells), None)
         # In Chinese, the headers of take-off and landing share their date's with the gate times.
         shared = [f"actual_{side}_date"] if field in ("takeoff", "landing") else []
         shared = shared if f"actual_{side}" not in self._cells else []
         return self._cells.day_of(f"{field}_date", *shared, *[f"{side}_date"] * (field == first))
 
-    def _clocks(self, field: str, side: Side) -> Clocks:
+    def _clocks(self, field: str, side: Direction) -> Clocks:
         zone = self._cells.plan.zones.get(field, LOCAL)
         self.absolute |= zone != LOCAL and field in self._cells
         return self.ends[side].clocks if zone == LOCAL else Clocks((zone,))
 
-    def _first(self, wanted: pl.Series, by_minutes: Way, by_clock: Way, *last: Way) -> pl.Series:
+    def _first(
+        self, wanted: pl.Series, by_minutes: Method, by_clock: Method, *last: Method
+    ) -> pl.Series:
         """Try each way while a wanted row has no time, so that spare columns stay unparsed."""
         exact = self._cells.plan.layout.by_minutes
         first, *others = (by_minutes, by_clock, *last) if exact else (by_clock, by_minutes, *last)

@@ -1,0 +1,1 @@
+"""Tests of a reading, which run whether the reader or the user chose it."""

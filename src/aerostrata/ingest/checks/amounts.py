@@ -1,0 +1,217 @@
+"""Counts against what airports can handle, and against the calendar."""
+
+import math
+from collections.abc import Iterator
+
+import polars as pl
+
+from aerostrata.core.settings import setting
+from aerostrata.core.words import counted, long_date
+from aerostrata.ingest.checks.trial import Trial
+from aerostrata.ingest.lexicon.lookup import concepts
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.table import Question
+from aerostrata.ingest.profiles.kinds import Values
+from aerostrata.ingest.reading.parts import amounts_by_bin, totals_in
+from aerostrata.ingest.reading.reading import Reading, about_column, only_some_rows, with_options
+from aerostrata.ingest.reading.words import as_written
+from aerostrata.ingest.values.dates import date_of
+from aerostrata.ingest.values.stamps import DAY
+
+BY_DAY = "Give counts by day, hour or quarter-hour."
+# The busiest days on record, at Atlanta, Chicago and the Oshkosh air show, are near 3,000.
+MOST_MOVEMENTS_A_DAY = 5_000
+MOST_MOVEMENTS_AN_HOUR = 240
+MOST_MOVEMENTS_A_MINUTE = 5
+# The busiest route, from Jeju to Seoul, has some 130 each way.
+MOST_FLIGHTS_A_DAY = 300
+_OF_AIRCRAFT = {"flight", "movement", "aircraft", "runway"}
+_AMOUNT = pl.max_horizontal(pl.sum_horizontal("arrivals", "departures"), "movements")
+
+
+def months(reading: Reading) -> Iterator[Question]:
+    """Totals by month, whose dates would otherwise be misread as days or as ambiguous."""
+    dates = [reading.fields[name] for name in reading.has("date", "time", "day")[:1]]
+    counts = any(c.holds(Values.COUNTS) and c.concepts - {"year", "month"} for c in reading.columns)
+    if (
+        not dates
+        and counts
+        and not any(c.holds(Values.DATES, Values.STAMPS) for c in reading.columns)
+    ):
+        dates = reading.columns
+    for column in dates:
+        monthly = column.holds(Values.MONTHS) and not (
+            reading.given.order and column.holds(Values.NUMBERS)
+        )
+        if monthly or column.concepts == {"month"}:
+            cause = f"these are monthly totals, not days: {column.quoted()} holds months."
+            yield Question(cause, BY_DAY, column=column.label, traffic=False)
+            return
+
+
+def spacing(trial: Trial) -> Iterator[Question]:
+    """Totals of weeks or months may each be dated by one of their days."""
+    reading = trial.reading
+    if reading.kind != "counts" or trial.rows["timed"].any():
+        return
+    name = reading.has("date", "time", "day", "hour", "bin_end")[0]
+    column, days = reading.fields[name], (trial.counted["start"] // DAY).unique().sort()
+    gaps = days.diff().drop_nulls()
+    for shift, end in enumerate(("first", "last")):
+        if len(days) > 1 + shift and ((days + shift).cast(pl.Date).dt.day() == 1).all():
+            cause = (
+                f"every date in {column.quoted()} is the {end} of a month, so these look like "
+                "monthly totals."
+            )
+            yield Question(cause, BY_DAY, column=column.label, traffic=False)
+            return
+    for span, apart in (("week", gaps == 7), ("month", gaps.is_between(28, 31))):
+        if len(days) > 3 and apart.sum() > 0.8 * len(gaps) and not reading.confirmed(name):
+            yield about_column(
+                column,
+                f"the dates in {column.quoted()} are a {span} apart, so these look like {span}ly "
+                f"totals. {BY_DAY}",
+                ("each row does count one day", name),
+            )
+
+
+def sizes(trial: Trial) -> Iterator[Question]:
+    """No answer lifts the limits for an airport whose place is known. A region has none."""
+    reading = trial.reading
+    if not (names := reading.has(*f.AMOUNTS[:4])):
+        return
+    name = max(names, key=lambda name: reading.fields[name].numbers.sum())
+    column, noun = reading.fields[name], "flights" if name == "flights" else "movements"
+    cause = f"{column.quoted()} seems to count people, or longer periods, and not a day's {noun}"
+    rows, doubt = trial.counted, None
+    if reading.kind == "counts":
+        placed = rows.filter(
+            pl.col("airport").is_in(trial.places(rows["airport"])["code"].implode())
+        )
+        if why := _too_many(placed):
+            remedy = f"Give a table of {noun}, or keep only their rows with {setting('keep')}."
+            yield Question(f"{cause}: {why}.", remedy, "keep", column=column.label)
+            return
+        doubt = None if placed.height else _too_many(rows)
+    doubt = doubt or (_too_many_flights(rows) if reading.kind == "routes" else None)
+    doubt = doubt or _people(trial, name)
+    if doubt and not reading.confirmed(*names):
+        yield about_column(column, f"{cause}: {doubt}.", (f"it does count {noun}", name))
+
+
+def _too_many(rows: pl.DataFrame) -> str | None:
+    bins = rows.group_by("airport", "time", "timed").agg(amount=_AMOUNT.sum())
+    timed = bins.filter("timed")
+    if timed.height > 3:
+        width, usual = (
+            math.gcd(60, *(timed["time"] % DAY).unique()),
+            timed["amount"].quantile(0.5) or 0,
+        )
+        if usual > min(MOST_MOVEMENTS_AN_HOUR, 10 + MOST_MOVEMENTS_A_MINUTE * width):
+            span = "a usual hour" if width == 60 else counted(width, "minute")
+            return f"no airport has {usual:,.0f} in {span}"
+    days = bins.group_by("airport", "timed", day=pl.col("time") // DAY).agg(pl.sum("amount"))
+    for day, most in days.top_k(1, by=["amount", "day"]).select("day", "amount").iter_rows():
+        if most > MOST_MOVEMENTS_A_DAY:
+            return (
+                f"it has {most:,.0f} on {long_date(date_of(day))}, and no airport handles so many"
+            )
+    return None
+
+
+def _too_many_flights(rows: pl.DataFrame) -> str | None:
+    most = rows["flights"].quantile(1.0) or 0
+    if most > 10 * 365 * MOST_FLIGHTS_A_DAY:
+        return "no route has so many in ten years"
+    daily = rows["first_day"].drop_nulls().unique().sort().diff().min() == 1
+    return (
+        f"no route has {most:,.0f} flights a day" if daily and most > MOST_FLIGHTS_A_DAY else None
+    )
+
+
+def _people(trial: Trial, name: str) -> str | None:
+    reading = trial.reading
+    column = reading.fields[name]
+    if column.concepts & _OF_AIRCRAFT:
+        return None
+    people = [c for c in reading.columns if c.concepts & {"people", "passengers"}]
+    parts = [c for c in people if c.holds(Values.COUNTS)]
+    if name == "movements" and parts and (column.numbers >= sum(c.numbers for c in parts)).all():
+        return f"it is at least {' plus '.join(repr(part.label) for part in parts)}"
+    for split in (c for c in people if name == "movements" and c not in parts):
+        return f"its rows are split by {split.label!r}"
+    about = concepts(reading.title) | concepts(reading.name)
+    if about & {"people", "passengers"} and not about & _OF_AIRCRAFT and not parts:
+        return "its title or name speaks of people"
+    if reading.kind == "routes":
+        return None
+    # Aircraft that land take off again, so a day's two counts are nearly equal.
+    days = trial.counted.group_by("airport", pl.col("time") // DAY).agg(
+        pl.sum("arrivals", "departures")
+    )
+    days = days.filter(pl.min_horizontal("arrivals", "departures") > 30)
+    gaps = (days["arrivals"] - days["departures"]).abs() / (days["arrivals"] + days["departures"])
+    if (
+        reading.complete
+        and len(gaps) > 13
+        and gaps.n_unique() > 10
+        and (gaps.quantile(0.5) or 0) > 0.08
+    ):
+        return "on most days, arrivals and departures are too far apart for aircraft"
+    return None
+
+
+def totals(trial: Trial) -> Iterator[Question]:
+    """Rows of one bin add up, and total rows are left out. Both need the totals to be known."""
+    reading = trial.reading
+    names = reading.has(*f.AMOUNTS[:4])
+    if not names or not (reading.has("part") or reading.kind == "counts"):
+        return
+    rows, amount = amounts_by_bin(reading), pl.col("amount")
+    if not reading.has("part"):
+        bins = rows.filter(trial.counts, amount > 0).group_by(pl.exclude("amount"))
+        sums = bins.agg(pl.len(), whole=amount.max() * 2 == amount.sum()).filter(pl.col("len") > 2)
+        if sums.height > 2 and sums["whole"].all() and not reading.confirmed(*names):
+            yield about_column(
+                column := reading.fields[names[0]],
+                f"of the rows for each date and time, one is always the sum of the others, in "
+                f"{column.quoted()}. If it is their total, add a column that says Total on "
+                "those rows.",
+                ("they are all further flights", names[0]),
+            )
+        return
+    for column in filter(totals_in, reading.unread()):
+        cause = f"it has total rows by a second column: {column.quoted()}."
+        yield only_some_rows(column, cause, totals_in(column))
+    words = [word for word, said in reading.words["part"].items() if said == "total"]
+    total = pl.col("part").is_in(words)
+    sums = rows.group_by(pl.exclude("part", "amount")).agg(
+        whole=amount.filter(total).max(), parts=amount.filter(~total).sum(), count=(~total).sum()
+    )
+    sums = sums.filter(pl.col("count") > 0, pl.col("whole") > 0)
+    if (
+        reading.complete
+        and not reading.given.where
+        and (sums["parts"] < 0.98 * sums["whole"]).sum() * 2 > sums.height
+    ):
+        column = reading.fields["part"]
+        words = [as_written(column, "part").get(word, word) for word in words]
+        cause = f"its total rows, by {column.quoted(words[0])}, are more than the others add up to."
+        yield only_some_rows(column, cause, words)
+
+
+def days_to_come(trial: Trial) -> Iterator[Question]:
+    """A sheet that was laid out for the whole month has zeros for the days that have not come."""
+    reading = trial.reading
+    if reading.kind != "counts" or reading.given.end or trial.rows["timed"].any():
+        return
+    days = trial.counted.group_by(day=pl.col("time") // DAY).agg(amount=_AMOUNT.sum()).sort("day")
+    busy = days.filter(pl.col("amount") > 0)
+    if busy.height and days["day"][-1] > (last := busy["day"][-1]):
+        before = days.filter(pl.col("day") <= last)["amount"].tail(14)
+        if len(before) > 2 and (before > 0).all() and (before.quantile(0.5) or 0) >= 20:
+            ways = {
+                str(date_of(last)): "those days had not come yet",
+                str(date_of(days["day"][-1])): "the airport was closed",
+            }
+            yield with_options(f"it has only zeros after {long_date(date_of(last))}.", "end", ways)

@@ -1,0 +1,190 @@
+"""Times against the clocks that airports keep and the speed at which aircraft fly."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from aerostrata.core.words import long_date
+from aerostrata.ingest.checks.trial import Trial
+from aerostrata.ingest.lexicon.lookup import concepts, listed_concepts, pattern
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.table import Question
+from aerostrata.ingest.reading.reading import with_options
+from aerostrata.ingest.reading.zones import CLOCKED, OFFSET
+from aerostrata.ingest.records.batch import ACTUAL, ENDS, SCHEDULED
+from aerostrata.ingest.values.dates import date_of
+from aerostrata.ingest.values.stamps import DAY
+from aerostrata.ingest.values.zones import LOCAL, Clocks, zone_name
+from aerostrata.reference.distance import great_circle_km
+
+_WEEKS_COMPARED = 4
+# The hours from 01:00 to 05:00 are a sixth of the day, and most airports' quietest by far.
+_NIGHT, _BUSY_NIGHT = slice(1, 5), 0.03
+_ENOUGH_MOVEMENTS, _HOURS_OF_A_DAY = 100, 10
+# A jet's time from gate to gate is about half an hour, and a minute for each 13.3 km.
+_FIXED_MINUTES, _KM_A_MINUTE = 30, 13.3
+
+
+def clocks(trial: Trial) -> Iterator[Question]:
+    """Times that are taken as local may be in UTC, and times that are stamped as UTC, local."""
+    reading = trial.reading
+    names = reading.has(*f.TIMES, "hour", "bin_end")
+    if reading.given.zone or reading.kind == "routes" or not names or trial.counted.is_empty():
+        return
+    column = reading.fields[min(names, key=lambda name: "scheduled" not in name)]
+    offsets = reading.stamps(column)["offset"].drop_nulls()
+    stamped = len(offsets) > 0 and not offsets.abs().sum()
+    if not stamped and (len(offsets) or any(reading.zones[name] != LOCAL for name in names)):
+        return
+    # The other clock is so many times the zone's offset later than the one that was read.
+    sign, zone = (-1, LOCAL) if stamped else (1, "UTC")
+    seem = "local, though marked as UTC" if stamped else "in UTC"
+    moves = _movements(trial)
+    if not stamped and (stated := _stated(trial, moves)):
+        cause, zone = stated
+    elif sign_of := _jump(moves, sign) or _blocks(trial, sign) or _nights(moves, sign):
+        cause = f"the times in {column.quoted()} seem to be {seem}: {sign_of}."
+    else:
+        return
+    other = "UTC" if stamped else LOCAL
+    ways = {LOCAL: "they are on each airport's own clock"}
+    yield with_options(
+        cause, "timezone", {z: ways.get(z, f"they are in {z}") for z in (zone, other)}
+    )
+
+
+def _movements(trial: Trial) -> pl.DataFrame:
+    """The `code`, `zone`, local `time` and `weight` of movements, as planned if that is known."""
+    rows = trial.counted
+    if trial.reading.kind == "counts":
+        weight = pl.max_horizontal(pl.sum_horizontal("arrivals", "departures"), "movements")
+        moves = rows.filter("timed").select(code="airport", time="time", weight=weight)
+    else:
+        ends = zip(ENDS, SCHEDULED, ACTUAL, strict=True)
+        moves = pl.concat(
+            rows.select(code=e, time=pl.coalesce(s, a), weight=1.0) for e, s, a in ends
+        )
+    return moves.drop_nulls().join(trial.places(moves["code"]).select("code", "zone"), on="code")
+
+
+def _stated(trial: Trial, moves: pl.DataFrame) -> tuple[str, str] | None:
+    """A header, the title or the name speaks loosely of a zone that is not its airports' own."""
+    reading = trial.reading
+    headers = " ".join(reading.fields[name].header for name in reading.has(*CLOCKED))
+    said = re.search(
+        rf"(?<![^\W_])({pattern('zone', *listed_concepts('zone')).upper()})(?![^\W_])",
+        f"{reading.title} {headers}",
+    )
+    offset = None if "local" in concepts(reading.title) else OFFSET.search(reading.title)
+    if said and said[1] in headers and not re.search(rf"[( _]{said[1]}\b", headers):
+        said = None
+    if found := said or offset:
+        zone = next(iter(concepts(found[1], "zone"))) if said else zone_name(found[1])
+        noon = (moves["time"] // DAY).unique() * DAY + DAY // 2
+        for code, own in moves.select("code", "zone").unique("zone", maintain_order=True).rows():
+            if (Clocks((own,)).to_local(noon) != Clocks((zone,)).to_local(noon)).all():
+                return f"its times are said to be in {found[0]}, which is not {code}'s clock.", zone
+    spoken = concepts(" ".join(column.header for column in reading.columns)) & {"utc", "local"}
+    if (
+        re.search(r"(?i)(?<![a-z])utc", reading.name)
+        and not spoken
+        and "local" not in concepts(reading.name)
+    ):
+        return "its name speaks of UTC, but its headers do not.", "UTC"
+    return None
+
+
+def _busiest(moves: pl.DataFrame, by: str) -> pl.DataFrame:
+    sums = moves.group_by(by).agg(pl.sum("weight")).top_k(1, by=["weight", by])
+    return moves.join(sums, on=by, how="semi")
+
+
+def _jump(moves: pl.DataFrame, sign: int) -> str | None:
+    """Timetables keep local time. On another clock, the whole of one moves when the clocks do."""
+    own = _busiest(moves, "zone").with_columns(day=pl.col("time") // DAY)
+    days = own["day"].unique().sort()
+    noon = days * DAY + DAY // 2
+    steps = (
+        (Clocks(tuple(own["zone"].head(1))).to_local(noon) - noon).diff() if own.height else noon
+    )
+    for day, minutes in zip(days.filter(steps != 0), steps.filter(steps != 0), strict=True):
+        near = own.filter((pl.col("day") - day).abs().is_between(1, 7 * _WEEKS_COMPARED))
+        before, after = near.filter(pl.col("day") < day), near.filter(pl.col("day") > day)
+        if _moved(before, after, sign * minutes):
+            return (
+                f"the whole timetable at {_busiest(own, 'code')['code'][0]} moves by "
+                f"{abs(minutes)} minutes when its clocks change, on {long_date(date_of(day))}"
+            )
+    return None
+
+
+def _moved(before: pl.DataFrame, after: pl.DataFrame, minutes: int) -> bool:
+    """Whether the two profiles of the day agree far better once the change is taken out."""
+
+    def misfit(shift: int, width: int) -> float:
+        one, other = (
+            np.bincount((rows["time"] + by) % DAY // width, rows["weight"], DAY // width)
+            for rows, by in ((before, 0), (after, shift))
+        )
+        # The chi-squared statistic of two samples of different sizes.
+        scale = np.sqrt(other.sum() / one.sum()) if one.sum() and other.sum() else 1.0
+        return float(((one * scale - other / scale) ** 2 / np.maximum(one + other, 1)).sum())
+
+    return any(misfit(0, width) > 3 * misfit(minutes, width) + 30 for width in (5, 15, 60))
+
+
+def _nights(moves: pl.DataFrame, sign: int) -> str | None:
+    """An airport that flies through the night, and would sleep through it on the other clock."""
+    own = _busiest(moves, "code")
+    if own["weight"].sum() < _ENOUGH_MOVEMENTS:
+        return None
+    east = Clocks((own["zone"][0],)).to_local(own["time"]) - own["time"]
+    read, other = (
+        np.bincount(minutes % DAY // 60, own["weight"], 24)
+        for minutes in (own["time"], own["time"] + sign * east)
+    )
+    total, night = read.sum(), read[_NIGHT].sum()
+    # A cargo hub's two waves fill only a few hours.
+    all_day = np.count_nonzero(read > total / 100) >= _HOURS_OF_A_DAY
+    if not all_day or night < _BUSY_NIGHT * total or other[_NIGHT].sum() > night / 6:
+        return None
+    return (
+        f"as they are read, {night / total:.0%} of {own['code'][0]}'s movements are between 01:00 "
+        f"and 05:00, against {other[_NIGHT].sum() / total:.0%} on that clock"
+    )
+
+
+def _blocks(trial: Trial, sign: int) -> str | None:
+    """Flights across time zones take the right time only on the right clocks."""
+    if trial.reading.kind != "flights":
+        return None
+    planned, flown = (pl.col(came) - pl.col(left) for left, came in (SCHEDULED, ACTUAL))
+    rows = trial.counted.select(*ENDS, "start", wall=pl.coalesce(planned, flown)).drop_nulls()
+    if rows.height < 6:
+        return None
+    places = trial.places(pl.concat([rows[end] for end in ENDS]))
+    # One day for all is near enough: zones seldom differ by another hour in another season.
+    when = pl.repeat(rows["start"].sort()[rows.height // 2], places.height, eager=True)
+    zones = Clocks.of(places["zone"].to_list(), pl.int_range(places.height, eager=True))
+    places = places.with_columns(east=zones.to_local(when) - when)
+    rows = rows.join(places, left_on="origin", right_on="code")
+    rows = rows.join(places, left_on="destination", right_on="code", suffix="2").drop_nulls()
+    rows = rows.with_columns(gain=pl.col("east2") - pl.col("east")).filter(pl.col("gain") != 0)
+    if rows.height < 6 or rows.n_unique(ENDS) < 2:
+        return None
+    km = great_circle_km(*(rows[name].to_numpy() for name in ("lat", "lon", "lat2", "lon2")))
+    usual, read = pl.Series(_FIXED_MINUTES + km / _KM_A_MINUTE), rows["wall"] - rows["gain"]
+    fits, would_fit = (
+        (minutes % DAY - usual).abs() < 20 + 0.12 * usual
+        for minutes in (read, read + sign * rows["gain"])
+    )
+    if would_fit.sum() < 0.8 * rows.height or fits.sum() > 0.5 * rows.height:
+        return None
+    at = (would_fit & ~fits).arg_true()[0]
+    written = (rows["wall"] if sign > 0 else read)[at] % DAY
+    return (
+        f"from {rows['origin'][at]} to {rows['destination'][at]} they are {written} minutes apart, "
+        "which fits the distance only then"
+    )

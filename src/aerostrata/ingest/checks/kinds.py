@@ -1,0 +1,131 @@
+"""Tables that are not recognised, or that hold something other than flights or their counts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from aerostrata.core.settings import setting
+from aerostrata.core.words import some
+from aerostrata.ingest.layouts import bts
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.table import Question
+from aerostrata.ingest.profiles.kinds import WRITTEN_TIMES, Values
+from aerostrata.ingest.reading import rules
+from aerostrata.ingest.reading.ends import is_twin
+from aerostrata.ingest.reading.reading import NO_MATTER, Reading, about_column, with_options
+from aerostrata.ingest.values.words import squeeze
+
+TEMPLATE = (
+    "date,flight,origin,destination,scheduled_departure,actual_departure,"
+    "scheduled_arrival,actual_arrival,status"
+)
+_HEADERS_SHOWN = 15
+
+
+def unrecognised(reading: Reading) -> Question:
+    """What the table seems to be, and which columns would make it so."""
+    headers = some([c.label[:30] for c in reading.columns if c.header], _HEADERS_SHOWN)
+    cause = f"its columns are not recognised. It has: {headers or 'no header'}."
+    codes = [c for c in reading.columns if c.holds(Values.CODES)]
+    times = [c for c in reading.columns if c.holds(*WRITTEN_TIMES)]
+    dates = [c for c in reading.columns if c.holds(Values.DATES, Values.STAMPS)]
+    counts = [
+        c for c in reading.columns if c.holds(Values.COUNTS) and c not in reading.fields.values()
+    ]
+    counts = [c for c in counts if not c.holds(Values.ROW_NUMBERS) or len(counts) == 1]
+    counts.sort(key=lambda column: not rules.is_vague(column.header))
+    ways = {}
+    if len(codes) > 1:
+        for a, b in (codes[:2], codes[1::-1]):
+            ways[f"origin={a.label},destination={b.label}"] = f"flights go from {a.quoted()}"
+    elif dates and counts:
+        ways = {f"movements={c.label}": f"{c.quoted()} counts movements" for c in counts[:3]}
+    elif times:
+        ways = {
+            f"actual_{s}={times[0].label}": f"{times[0].quoted()} has {s}s" for s in f.FIELDS_AT
+        }
+    question = with_options(cause, "columns", ways)
+    remedy = question.remedy or (
+        "Flights need airports and times, counts need a date and movements, and routes need two "
+        f"airports. Name them as in {setting('columns', 'origin=From,destination=To')}, or make "
+        f"them from its columns with {setting('derive')}."
+    )
+    return replace(question, remedy=remedy, traffic=False)
+
+
+def rivals(reading: Reading) -> Iterator[Question]:
+    """Values alone cannot choose between two columns that differ."""
+    for name in reading.inferred("date", "direction", "airport", "other", "movements", "flights"):
+        column = reading.fields[name]
+        others = [c for c in reading.rivals.get(name, ()) if c in reading.unread()]
+        others = [c for c in others if not c.cells.equals(column.cells) and not is_twin(c, column)]
+        if others and (name in reading.by_values or name in f.AMOUNTS):
+            ways = {f"{name}={c.label}": f"it is {c.quoted()}" for c in (column, *others[:3])}
+            cause = f"more than one column could be its {name}."
+            yield with_options(cause, "columns", ways, column.label)
+
+
+def positions(reading: Reading) -> Iterator[Question]:
+    """A tracker's reports have a call sign and a time, as a log's rows do."""
+    heights = [c for c in reading.unread() if "altitude" in c.concepts]
+    placed = sum("position" in c.concepts for c in reading.unread()) > 1
+    if heights and placed and not reading.has(*f.ENDS, "direction"):
+        cause = f"these seem to be aircraft's positions, not flights: it has {heights[0].quoted()}."
+        yield about_column(
+            heights[0], f"{cause} Give a list with a row for each flight.", NO_MATTER
+        )
+
+
+def markets(reading: Reading) -> Iterator[Question]:
+    """BTS publishes passengers by market and by segment, under the same headers."""
+    if reading.layout.name != bts.T100.name or not reading.inferred("passengers"):
+        return
+    if not any(re.fullmatch(bts.SEGMENT_ONLY, squeeze(c.header)) for c in reading.columns):
+        question = about_column(
+            column := reading.fields["passengers"],
+            f"this seems to be T-100's market table: it has {column.quoted()} but no departures, "
+            "seats or aircraft. A market may have stops on the way, and is no route.",
+            ("it is the segment table", "passengers"),
+        )
+        yield replace(question, remedy=f"{bts.T100.advice} {question.remedy}")
+
+
+def one_sided_times(reading: Reading) -> Iterator[Question]:
+    """A board may head the time of its arrivals "STD" too."""
+    timed = [side for side, times in f.FIELDS_AT.items() if reading.has(*times)]
+    if not reading.has("direction") or reading.has(*f.EITHER_END) or len(timed) != 1:
+        return
+    names, arrives = reading.has(*f.FIELDS_AT[timed[0]]), reading.arrives()
+    contrary = arrives if timed == ["departure"] else ~arrives
+    both_ends = len(reading.has(*f.ENDS)) == 2 and not (
+        reading.viewpoint.home or reading.has("airport")
+    )
+    if (
+        reading.confirmed(*names)
+        or both_ends
+        or not reading.stamps(names[0])["clock"].filter(contrary).count()
+    ):
+        return
+    at_home = {end: time for time, ends in f.AT_HOME.items() for end in ends}
+    first = reading.fields[names[0]]
+    here = ",".join(f"{at_home[name]}={reading.fields[name].label}" for name in names)
+    ways = {
+        here: "it is the time at the log's own airport",
+        f"{names[0]}={first.label}": f"it is every flight's {timed[0]}",
+    }
+    cause = f"it has both directions, but {first.quoted()} is named for {timed[0]}s alone."
+    yield with_options(cause, "columns", ways, first.label)
+
+
+def periods(reading: Reading) -> Iterator[Question]:
+    """A flight with a period of weeks is many flights, on days that must be known."""
+    if reading.has(*f.PERIOD) and not reading.has("weekdays", *f.DAYS_OF_WEEK):
+        column = reading.fields[reading.has(*f.PERIOD)[0]]
+        question = with_options(
+            f"it is a schedule with periods, by {column.quoted()}, but no column is understood as "
+            "the days of the week on which a flight operates.",
+            "derive",
+            {"weekdays='1234567'": "all flights are daily"},
+        )
+        named = f"Or name their column with {setting('columns', 'weekdays=HEADER')}."
+        yield replace(question, remedy=f"{question.remedy} {named}")

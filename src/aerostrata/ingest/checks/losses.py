@@ -1,0 +1,163 @@
+"""A reading fails if it loses many rows, a whole direction or an airport, or knows no airports."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import polars as pl
+
+from aerostrata.core.settings import setting
+from aerostrata.ingest.checks.trial import Trial
+from aerostrata.ingest.lexicon.lookup import concepts
+from aerostrata.ingest.lexicon.meanings import SIDES
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.table import Question
+from aerostrata.ingest.profiles.kinds import Values
+from aerostrata.ingest.reading.reading import Reading, about_column, with_options
+from aerostrata.ingest.reading.times import true_times
+from aerostrata.ingest.records.batch import Reason
+from aerostrata.ingest.values.words import each, stops_of
+
+_UNREADABLE = [Reason.NO_TIME, Reason.NO_AIRPORT, Reason.NO_DIRECTION, Reason.NO_COUNT]
+_MISPLACED = 180
+_NO_AIRPORTS = (Values.ROUTES, Values.STAMPS, Values.CLOCKS, Values.DATES)
+
+
+def lost_rows(trial: Trial) -> Iterator[Question]:
+    reading = trial.reading
+    rows = trial.rows.select("line", pl.col("reason").cast(pl.String))
+    lost = rows.filter(pl.col("reason").is_in(_UNREADABLE), ~trial.counts.gather(rows["line"]))
+    if reading.kind == "counts":
+        # In a table of hours, a blank is a quiet hour.
+        lost = lost.filter(pl.col("reason") != Reason.NO_COUNT)
+    if lost.height < 3:
+        return
+    is_lost = pl.int_range(reading.rows, eager=True).is_in(lost["line"].implode())
+    many = is_lost.sum() > (0.5 if reading.rows < 50 else 0.2) * reading.rows
+    what = "many of its rows" if many else next(_lost_groups(reading, is_lost), "")
+    if what and trial.counted.height:
+        line, reason = lost.row(0)
+        cells = ", ".join(
+            repr(str(c.cells[line] or "")) for c in dict.fromkeys(reading.fields.values())
+        )
+        yield Question(
+            f"as it is read, {what} would be lost ({reason}), as would the row of {cells[:160]}.",
+            f"Name the right columns with {setting('columns')}, or make them with "
+            f"{setting('derive')}. If such rows are not wanted, leave them out with "
+            f"{setting('keep')}.",
+            "derive",
+        )
+
+
+def _lost_groups(reading: Reading, is_lost: pl.Series) -> Iterator[str]:
+    """Each direction or airport whose rows are all lost."""
+    for name in reading.has("airport", *(["direction"] if reading.kind == "flights" else [])):
+        column = reading.fields[name]
+        rows = pl.DataFrame({"value": column.cells, "lost": is_lost})
+        if name == "direction":
+            rows = rows.filter(reading.meanings(name).ne_missing("neither"))
+        groups = rows.drop_nulls().group_by("value").agg(pl.col("lost").all(), pl.len())
+        for value in groups.filter("lost", pl.col("len") > 2)["value"].sort():
+            yield f"every row with {value!r} under {column.label!r}"
+
+
+def sparse_actual_times(trial: Trial) -> Iterator[Question]:
+    """A flight with no actual time does not count, which is right only if it did not fly."""
+    reading = trial.reading
+    names = true_times(reading)
+    if reading.kind != "flights" or trial.is_schedule or not names or "keep" in reading.fields:
+        return
+    flown = trial.counted["start"]
+    # On a live board, the flights after the last one that flew are yet to come.
+    past = trial.rows.filter(pl.col("start") < (flown.quantile(0.9) or 0))
+    lacking = past.filter(reason=Reason.NO_ACTUAL)["line"]
+    many = len(lacking) > max(0.5 * past.height, 5)
+    waiting = trial.rows.filter(reason=Reason.NO_ACTUAL).height
+    many |= waiting > max(9 * len(flown), 5)
+    if reading.has("direction"):
+        sides = reading.meanings("direction")
+        whole = (
+            sides.gather(lacking) == side
+            for side in SIDES
+            if not (trial.counts & (sides == side)).any()
+        )
+        many |= any(rows.sum() > 2 for rows in whole)
+    if many:
+        column, plan = reading.fields[names[0]], f.PLAN_OF[names[0]]
+        estimate = next(name for name, of in f.ESTIMATES.items() if of == plan)
+        question = about_column(
+            column,
+            f"{waiting:,} of {waiting + len(flown):,} flights have no time in {column.quoted()}, "
+            "and nothing says that they were cancelled.",
+            ("they flew at their planned times", estimate),
+        )
+        keep = setting("keep", f'"{column.label}" IS NOT NULL')
+        yield replace(question, remedy=f"{question.remedy} If they did not fly, give {keep}.")
+
+
+def unknown_airports(trial: Trial) -> Iterator[Question]:
+    """Names of places are taken as typed. Anything else must mostly be airports that we know."""
+    reading = trial.reading
+    for name in reading.has(*f.AIRPORTS[:4]):
+        column = reading.fields[name]
+        wrong = column.holds(*_NO_AIRPORTS) or (
+            column.holds(Values.FLIGHTS) and column.distinct > 3
+        )
+        coded = column.holds(Values.CODES) or not column.holds(Values.NAMES, Values.BLANK)
+        doubted = coded and column.distinct > 3 and reading.kind != "routes"
+        if not wrong and (not doubted or reading.confirmed(name)):
+            continue
+        codes = column.codes.filter(trial.counts | trial.counted.is_empty()).drop_nulls()
+        if codes.is_in(trial.places(codes)["code"].implode()).sum() * 2 < len(codes):
+            ways = [("it holds both ends", "route")] if column.holds(Values.ROUTES) else []
+            ways += [] if wrong else [("they are airports all the same", name)]
+            cause = f"{column.quoted()} is read as {name}, but most of its values are no airports."
+            question = about_column(column, cause, *ways, ("it is something else", f.IGNORE))
+            remedy = f"{question.remedy} Unknown airports can be added with {setting('airports')}."
+            yield replace(question, remedy=remedy)
+
+
+def journeys_as_flights(trial: Trial) -> Iterator[Question]:
+    reading = trial.reading
+    if reading.kind == "flights" and reading.inferred("route") and not reading.has("direction"):
+        column = reading.fields["route"]
+        if stopping := [route for route in column.values if len(stops_of(route)) > 2]:
+            cause = f"{column.quoted(stopping[0])} has stops on the way, and no times for them."
+            yield about_column(column, cause, ("only its two ends are to count", "route"))
+
+
+def unreadable_times(trial: Trial) -> Iterator[Question]:
+    """Flights whose times cannot be read would be lost, or counted at their planned ones."""
+    reading = trial.reading
+    times = reading.has(*f.TIMES) if reading.kind == "flights" else []
+    for name in times if len(times) > 1 else ():
+        column = reading.fields[name]
+        if column.cells.dtype == pl.String and column is not reading.fields.get("status"):
+            clocks = column.cells.str.contains(r"\d[:.h]?\d\d").fill_null(False)
+            lost = column.cells.filter(clocks & reading.stamps(name)["clock"].is_null())
+            lost = lost.filter(~each(lost, lambda text: bool(concepts(text, "status")), pl.Boolean))
+            if len(lost) > max(0.2 * int(clocks.sum()), 2):
+                cause = f"many times in {column.quoted(lost[0])} cannot be read."
+                question = about_column(
+                    column, cause, ("the flights' other times will do", f.IGNORE)
+                )
+                remedy = f"Make them with {setting('derive', f'{name}=...')}. {question.remedy}"
+                yield replace(question, remedy=remedy)
+
+
+def placeholders(trial: Trial) -> Iterator[Question]:
+    """One actual minute for many flights that were planned hours away from it is no time."""
+    reading = trial.reading
+    for name in (name for name in reading.has(*f.PLAN_OF) if reading.has(f.PLAN_OF[name])):
+        clocks, column = reading.stamps(name)["clock"], reading.fields[name]
+        far = reading.minutes_after(name, f.PLAN_OF[name]).abs() > _MISPLACED
+        outliers = clocks.filter(far & (clocks != 0))
+        for clock, rows in outliers.value_counts(sort=True).head(1).iter_rows():
+            if rows > max(2, len(outliers) / 2, clocks.count() / 50):
+                written = column.cells.filter(clocks == clock)[0]
+                yield with_options(
+                    f"{rows:,} flights have {clock // 60:02}:{clock % 60:02} in the column "
+                    f"{column.label!r}, hours from their plan.",
+                    "derive",
+                    {f"{name}=nullif(\"{column.label}\", '{written}')": "it stands for no time"},
+                    column.label,
+                )

@@ -1,0 +1,218 @@
+"""Unread columns that may say that a row stands for more, or for less, than it is counted as."""
+
+import re
+from dataclasses import replace
+
+import polars as pl
+
+from aerostrata.ingest.checks.trial import Trial
+from aerostrata.ingest.lexicon.lookup import concepts
+from aerostrata.ingest.lexicon.meanings import has_stops, word_in, yes_or_no
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.table import Question
+from aerostrata.ingest.profiles.kinds import Values
+from aerostrata.ingest.profiles.profile import Profile
+from aerostrata.ingest.reading import rules
+from aerostrata.ingest.reading.assignment import has_single_flights
+from aerostrata.ingest.reading.reading import NO_MATTER, Reading, about_column, only_some_rows
+from aerostrata.ingest.reading.times import true_times
+from aerostrata.ingest.values.words import squeeze, stops_of
+
+_SIDES = {"arrivals": "arrival", "departures": "departure"}
+# A count with one of these in its header is of something else, or is only compared with.
+_OTHER_THINGS = {"passengers", "people", "seats", "load", "delay", "compared", "scheduled"}
+_OTHER_THINGS |= {"estimated", "cancelled", "diverted", "weather", "minute", "time"}
+_OF_FLIGHTS = {"movement", "flight", "frequency", *_SIDES.values()}
+_LARGEST_COUNT = 100_000
+_MOST_STOPS = 5
+
+
+def repeated_header(trial: Trial, column: Profile) -> Question | None:
+    """A second column under the header of a time or a count, as tools repeat or number it."""
+    reading, bare = trial.reading, re.sub(r"(duplicated)?\d$", "", squeeze(column.header))
+    for name in reading.has(*f.TIMES, *f.AMOUNTS[:4], *f.ENDS):
+        first = reading.fields[name]
+        differs = name in f.AMOUNTS or column.examples != first.examples
+        if (
+            bare
+            and bare == squeeze(first.header)
+            and differs
+            and column.kinds & first.kinds - {Values.ANY, Values.TEXT, Values.NAMES}
+        ):
+            return about_column(
+                column,
+                f"{column.quoted()} is a second column of {name.replace('_', ' ')}, so a row may "
+                "hold two flights or two counts. Save them as separate rows.",
+                NO_MATTER,
+            )
+    return None
+
+
+def codeshares(trial: Trial, column: Profile) -> Question | None:
+    """With no actual times to match, only a mark tells a codeshare from a flight."""
+    reading = trial.reading
+    marked = reading.has("codeshare", "operating") or reading.same_aircraft
+    if marked or reading.kind == "counts" or true_times(reading) or not column.holds(Values.NAMES):
+        return None
+    for said in (cell for cell in column.words.values() if "codeshare" in concepts(cell)):
+        cause = f"some rows seem to be codeshares of others, by {column.quoted(said)}."
+        marks = ("it names the flight that operates each", "codeshare")
+        return about_column(column, cause, marks, NO_MATTER)
+    return None
+
+
+def journeys(trial: Trial, column: Profile) -> Question | None:
+    """A row from A to C that goes by way of B is no nonstop link."""
+    reading = trial.reading
+    # One airport's board rightly counts a flight that goes on elsewhere.
+    if len(reading.has(*f.ENDS)) < 2 or reading.has("route", "stops", "through", "direction"):
+        return None
+    routes = column.values if column.holds(Values.ROUTES) and reading.kind == "routes" else []
+    for spelled in (route for route in routes if len(stops_of(route)) > 2):
+        return about_column(
+            column,
+            f"its rows seem to be journeys, and not nonstop routes: {column.quoted(spelled)} has "
+            "stops on the way.",
+            ("each row's aircraft flies those legs", "route"),
+            NO_MATTER,
+        )
+    sold = reading.has("passengers", "flights", "seats", "flight", *f.TIMES) == ["passengers"]
+    if sold and "fare" in column.concepts:
+        cause = (
+            f"its rows seem to be markets, whose journeys may have stops: it has {column.quoted()}"
+        )
+        return about_column(column, f"{cause} and passengers, but no flights.", NO_MATTER)
+    cause = f"some rows seem to be journeys, and not nonstop flights, by {column.quoted()}."
+    if column.holds(Values.FEW_WORDS) and column.distinct > 1:
+        direct = [v for v in column.values if "direct" in concepts(v)]
+        direct += [
+            v
+            for v in column.values
+            if "direct" in column.concepts and yes_or_no(word_in(v)) == "yes"
+        ]
+        if direct:
+            return only_some_rows(column, cause, direct)
+    # A hundred "connections" are passengers.
+    stopping = column.concepts & {"via", "stops"} and not column.concepts & _OTHER_THINGS
+    if stopping and not (column.numbers > _MOST_STOPS).any() and any(map(has_stops, column.values)):
+        return about_column(column, cause, ("those rows are to be left out", "stops"), NO_MATTER)
+    return None
+
+
+def measures(trial: Trial, column: Profile) -> Question | None:
+    """A column may say that a row counts seats or passengers, or a plan beside what flew."""
+    if trial.reading.kind == "flights" or column.distinct > 20 or not column.holds(Values.NAMES):
+        return None
+
+    def about(*wanted: str) -> list[str]:
+        return [value for value in column.values if concepts(value) & set(wanted)]
+
+    wanted = about("flight", "movement")
+    others = [value for value in about("passengers", "seats", "load") if value not in wanted]
+    if not others or not (wanted or "measure" in column.concepts):
+        wanted = about("actual")
+        others = about("scheduled", "compared") if wanted else []
+    if others and wanted:
+        cause = f"its rows count different things: {column.quoted(others[0])} says which."
+        return only_some_rows(column, cause, wanted)
+    if others:
+        cause = f"this table counts {others[0].lower()}, not movements, by {column.quoted()}."
+        remedy = "Give the flights that it was made from, or counts of movements."
+        return replace(about_column(column, cause, NO_MATTER), remedy=remedy)
+    return None
+
+
+def counts(trial: Trial, column: Profile) -> Question | None:
+    reading = trial.reading
+    named = "flights" in rules.named_by(column.header) and bool(column.concepts & _OF_FLIGHTS)
+    uncounted = not reading.has("flights", "weekdays", "monday")
+    if reading.kind == "routes" and uncounted and named and not column.holds(Values.NUMBERS):
+        cause = f"{column.quoted()} seems to give the flights, but not as numbers or weekdays."
+        return about_column(column, f"{cause} Write them as 7 or as 1234567.", NO_MATTER)
+    if (
+        not column.holds(Values.COUNTS)
+        or column.holds(Values.ROW_NUMBERS)
+        or column.concepts & _OTHER_THINGS
+    ):
+        return None
+    if reading.kind == "counts":
+        return _further_count(reading, column) or _missing_count(reading, column)
+    usual = column.numbers.quantile(0.5) or 0
+    if not uncounted or (column.numbers == 1).all() or usual > _LARGEST_COUNT:
+        return None
+    # "Landings" in any log; an unknown header only where the rows may be totals.
+    named = named or column.concepts in ({"arrival", "count"}, {"departure", "count"})
+    vague = rules.is_vague(column.header) and "id" not in column.concepts
+    if not named and not (vague and _may_be_totals(reading)):
+        return None
+    both = len(reading.has(*f.ENDS)) == 2 and not reading.has(*f.TIMES)
+    return about_column(
+        column,
+        f"each row would count as one flight, but "
+        f"{column.quoted(f'{column.numbers.quantile(1.0):.0f}')} may say how many it stands for.",
+        ("it counts flights", "flights" if both or reading.kind == "routes" else "movements"),
+        NO_MATTER,
+    )
+
+
+def _may_be_totals(reading: Reading) -> bool:
+    """Whether nothing shows that each row is one flight."""
+    if any((reading.stamps(name)["clock"] % 15 > 0).any() for name in reading.has(*f.TIMES)):
+        return False
+    if has_single_flights(reading) or reading.has("flight"):
+        # A flight number flies once a day, but may have a row for each month.
+        gaps = reading.days().unique().sort().diff().drop_nulls()
+        return len(gaps) > 0 and (gaps >= 28).all()
+    key = [
+        c for c in reading.columns if c in reading.fields.values() or not c.holds(Values.NUMBERS)
+    ]
+    repeated = pl.DataFrame([c.cells for c in key]).is_duplicated().sum() > 0.1 * reading.rows
+    return not repeated or reading.kind == "routes"
+
+
+def _further_count(reading: Reading, column: Profile) -> Question | None:
+    """A second count of a direction is harmless if it is shown to be a part of the first."""
+    for name in (name for name in reading.has(*_SIDES) if _SIDES[name] in column.concepts):
+        first = reading.fields[name]
+        larger = (column.numbers > first.numbers).sum() * 2 > reading.rows
+        parts = [
+            c.numbers
+            for c in reading.unread()
+            if _SIDES[name] in c.concepts and c.holds(Values.COUNTS)
+        ]
+        adds_up = len(parts) > 1 and (first.numbers == pl.DataFrame(parts).sum_horizontal()).all()
+        whole = adds_up or "total" in first.concepts
+        if len(both := reading.has(*_SIDES, "movements")) == 3:
+            *sides, total = (reading.fields[n].numbers for n in both)
+            whole = (total <= sides[0] + sides[1]).sum() * 2 > reading.rows
+        elif column.concepts & {"part", "segment", "rules"} and "aside" not in column.concepts:
+            # Beside "Arrivals", only "International" may as well be the rest as a part.
+            whole |= not concepts(column.header, "service") and "part" not in column.concepts
+            whole |= "domestic" in concepts(column.header, "region")
+        if (larger or not whole) and not re.search(r"\d\d", column.header):
+            return about_column(
+                column,
+                f"{column.quoted()} counts {name} too, and may add to {first.label!r}. If it "
+                "does, put their sum in one column.",
+                *([("it has them all", name)] if larger else []),
+                ("they are no further movements", f.IGNORE),
+            )
+    return None
+
+
+def _missing_count(reading: Reading, column: Profile) -> Question | None:
+    """Beside one direction, a count of its size may be the other, or both."""
+    sides = reading.has(*f.MOVEMENTS)
+    if len(sides) != 1 or sides == ["movements"] or not rules.is_vague(column.header):
+        return None
+    ratio = float(column.numbers.sum()) / float(reading.fields[sides[0]].numbers.sum() or 1)
+    if not 0.75 < ratio < 2.5:
+        return None
+    (missing,) = _SIDES.keys() - sides
+    return about_column(
+        column,
+        f"this seems to be a count table with no {missing}, but {column.quoted()} may hold them.",
+        (f"it counts {missing}", missing),
+        ("it counts both directions", "movements"),
+        NO_MATTER,
+    )

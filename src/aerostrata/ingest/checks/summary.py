@@ -1,0 +1,82 @@
+"""How a table was read, in one sentence that a user can check against its first row."""
+
+from typing import Any
+
+from aerostrata.core.words import counted, listed, long_date
+from aerostrata.ingest.checks.trial import Trial
+from aerostrata.ingest.forms.planning import is_periodic, used_estimates
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.values.dates import date_of
+from aerostrata.ingest.values.stamps import DAY
+from aerostrata.ingest.values.zones import LOCAL
+
+
+def summary(trial: Trial) -> str:
+    """Such as "FRA's departures, at the times under ATD; the first is ..."."""
+    if trial.counted.is_empty():
+        return ""
+    first = trial.counted.row(0, named=True)
+    describe = {"flights": _flights, "counts": _counts, "routes": _routes}[trial.reading.kind]
+    what, example = describe(trial, first)
+    return f"{what}; the first is {example}"
+
+
+def _labels(trial: Trial, names: list[str]) -> str:
+    return listed(repr(trial.reading.fields[name].label) for name in names)
+
+
+def _when(minute: int, *, timed: bool) -> str:
+    day = f"on {long_date(date_of(minute // DAY))}"
+    return f"at {minute % DAY // 60:02}:{minute % 60:02} {day}" if timed else day
+
+
+def _flights(trial: Trial, first: dict[str, Any]) -> tuple[str, str]:
+    reading, view = trial.reading, trial.reading.viewpoint
+    ways = f"{view.side}s" if view.side else "arrivals and departures"
+    what = "turnarounds" if reading.turnarounds else ways if view.home or view.side else "flights"
+    what = f"{view.home}'s {what}" if view.home else what
+    what = f"a schedule of {what}" if trial.is_schedule else what
+    what += ", on each date of their periods" if is_periodic(reading) else ""
+    names = [*reading.has(*f.PLAN_OF), *used_estimates(reading)]
+    if names := reading.has(*f.TIMES) if trial.is_schedule or not names else names:
+        zone = reading.zones[names[0]]
+        stated = zone == LOCAL and reading.stamps(names[0])["offset"].count()
+        clock = "" if stated else "local " if zone == LOCAL else f"{zone} "
+        what += f", at the {clock}times under {_labels(trial, names)}"
+    arrives = first["departure"] is None or (
+        first["arrival"] is not None and first["destination"] == view.home
+    )
+    side = "arrival" if arrives else "departure"
+    numbers = [reading.fields[name] for name in reading.has(f"{side}_flight", "flight")]
+    number = numbers[0].cells[first["line"]] if numbers else None
+    ends = (
+        f"{word} {first[end]}"
+        for word, end in zip(("from", "to"), f.ENDS, strict=True)
+        if first[end]
+    )
+    when = _when(first[side], timed=bool(names))
+    return (
+        what,
+        f"{number or 'a flight'} {' '.join(ends)}, {'arriving' if arrives else 'leaving'} {when}",
+    )
+
+
+def _counts(trial: Trial, first: dict[str, Any]) -> tuple[str, str]:
+    names = trial.reading.has(*f.MOVEMENTS)
+    figures = listed(
+        f"{first[name]:,.0f} {name}" for name in f.MOVEMENTS if first[name] is not None
+    )
+    when = _when(first["time"], timed=first["timed"])
+    return (
+        f"counts of movements, under {_labels(trial, names)}",
+        f"{figures} at {first['airport']} {when}",
+    )
+
+
+def _routes(trial: Trial, first: dict[str, Any]) -> tuple[str, str]:
+    names = trial.reading.has("flights", "weekdays")[:1]
+    what = f"routes, with their flights under {_labels(trial, names)}" if names else "routes"
+    flights = (
+        "" if first["flights"] is None else f", with {counted(round(first['flights']), 'flight')}"
+    )
+    return what, f"from {first['origin']} to {first['destination']}{flights}"

@@ -1,0 +1,251 @@
+"""Every column is accounted for: one that is unread must not change what a row means."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from aerostrata.core.settings import setting
+from aerostrata.core.words import counted
+from aerostrata.ingest.checks import multiples, outcomes
+from aerostrata.ingest.checks.trial import Trial
+from aerostrata.ingest.lexicon.lookup import concepts, senses
+from aerostrata.ingest.lexicon.meanings import SIDES
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.table import Question
+from aerostrata.ingest.profiles.kinds import WRITTEN_TIMES, Values
+from aerostrata.ingest.profiles.profile import Profile
+from aerostrata.ingest.reading import rules
+from aerostrata.ingest.reading.ends import is_twin
+from aerostrata.ingest.reading.reading import NO_MATTER, Reading, about_column
+from aerostrata.ingest.reading.times import (
+    is_near,
+    on_the_marks,
+    same_instants,
+    scatters_around,
+    true_times,
+)
+
+# What a header is about, for each concept that shows a column to be harmless.
+_SUBJECTS = {
+    "people": ("passengers", "people"),
+    "a place at the airport": ("terminal", "gate", "runway"),
+    "geography": ("geography", "position", "part", "city"),
+    "the weather": ("weather",),
+    "a load or a price": ("load", "fare", "seats"),
+    "punctuality": ("delay", "estimated", "duration", "taxi"),
+    "the calendar": ("calendar", "weekdays", "year", "month"),
+    "the aircraft or its operation": ("aircraft", "airline", "operations", "rules"),
+    "record keeping": ("record", "id"),
+}
+
+
+def unread_columns(trial: Trial) -> Iterator[Question]:
+    for column in trial.reading.unread():
+        if question := next(filter(None, (doubt(trial, column) for doubt in _DOUBTS)), None):
+            yield question
+
+
+def why_unread(reading: Reading, column: Profile) -> str:
+    """The reason that a column which raises no question is not used."""
+    if column in reading.among(reading.given.ignored):
+        return "as you said"
+    if column in reading.among(reading.given.where):
+        return "rows are kept by it"
+    if not reading.own:
+        return "this layout does not need it"
+    if not column.examples:
+        return "it is blank"
+    if column.holds(Values.ROW_NUMBERS):
+        return "it numbers the rows"
+    for name in reading.has(*rules.named_by(column.header)):
+        return f"{reading.fields[name].label!r} is read instead"
+    for subject in (subject for subject, of in _SUBJECTS.items() if column.concepts & {*of}):
+        return f"it is about {subject}"
+    return (
+        "it is the same in every row"
+        if column.distinct == 1
+        else "its values do not bear on the counts"
+    )
+
+
+def _places(trial: Trial, column: Profile) -> Question | None:
+    """Before a table is taken as one airport's, its own airports must be used or ruled out."""
+    reading = trial.reading
+    if column.holds(Values.LISTS):
+        cause = f"each cell of {column.quoted()} holds a list with several times."
+        return about_column(column, f"{cause} Give each of them its own row.", NO_MATTER)
+    used = [reading.fields[name] for name in reading.has(*f.AIRPORTS[:4])]
+    if len(used) + 2 * len(reading.has("route")) >= (1 if reading.kind == "counts" else 2):
+        return None
+    if column.holds(Values.ROUTES) and reading.kind != "counts":
+        cause = f"{column.quoted()} seems to hold routes."
+        return about_column(column, cause, ("it has each flight's two ends", "route"), NO_MATTER)
+    vague = rules.is_vague(column.header) or column.concepts & {"airport", "city", "route", *f.ENDS}
+    codes = column.codes.drop_nulls().unique()
+    if not (vague and column.holds(Values.CODES)) or trial.places(codes).height < 0.9 * len(codes):
+        return None
+    if any(is_twin(column, other) for other in used) or set(codes) == {reading.viewpoint.home}:
+        return None
+    # Three letters are an airline or a status as often as an airport.
+    if not column.holds(Values.AIRPORTS) and (outcomes.explained(reading, column) or used):
+        return None
+    ways = [("they are the airports whose rows these are", "airport")]
+    if reading.kind != "counts" and not used:
+        ways.append(("they are the flights' far ends", "other"))
+    return about_column(column, f"{column.quoted()} seems to hold airports.", *ways, NO_MATTER)
+
+
+def _two_words(trial: Trial, column: Profile) -> Question | None:
+    """Two words that alternate may be directions, where no column surely gives the direction."""
+    reading = trial.reading
+    ends = [reading.fields[end] for end in reading.has(*f.ENDS)]
+    sure = reading.has("direction", "route", *f.SCHEDULED, *f.ACTUAL) or reading.given.side
+    if reading.kind != "flights" or sure or (len(ends) == 2 and min(e.distinct for e in ends) > 1):
+        return None
+    if (
+        column.distinct > 4
+        or not column.holds(Values.FEW_WORDS)
+        or not rules.is_vague(column.header)
+    ):
+        return None
+    (one, most), (other, fewer), *_ = [
+        *column.cells.drop_nulls().value_counts(sort=True).rows(),
+        ("", 0),
+    ]
+    alternate = fewer >= max(0.25 * reading.rows, 2) and most + fewer >= 0.9 * reading.rows
+    pair = {str(one).lower(), str(other).lower()}
+    # D, I and N are domestic, international and national.
+    known = pair <= set("din") or any(
+        concepts(w) - {*SIDES} or concepts(w, "service") or re.search(r"\d\W?[1-9]|\d\d", w)
+        for w in pair
+        if len(w) > 1
+    )
+    if not alternate or known:
+        return None
+    return about_column(
+        column,
+        f"this seems to be one airport's log, and the column {column.label!r} has two words, "
+        f"{one!r} and {other!r}, which may be arrival and departure.",
+        ("they are", "direction"),
+        NO_MATTER,
+    )
+
+
+def _weekdays(trial: Trial, column: Profile) -> Question | None:
+    reading = trial.reading
+    if "fortnight" in column.concepts and set(column.words) - {"0", "1"}:
+        cause = f"some flights do not operate every week, by {column.quoted()}."
+        return about_column(column, f"{cause} Give each such date its own row.", NO_MATTER)
+    if reading.kind == "counts" or reading.has("flights", "weekdays", "monday"):
+        return None
+    if column.holds(Values.WEEKDAYS) and (
+        rules.is_vague(column.header) or "weekdays" in column.concepts or column.holds(Values.TEXT)
+    ):
+        cause = (
+            f"this seems to be a timetable: {column.quoted()} holds weekdays, so a row stands for "
+            "several flights. To date them, it needs each row's first and last day."
+        )
+        return about_column(column, cause, NO_MATTER)
+    return None
+
+
+def _second_date(trial: Trial, column: Profile) -> Question | None:
+    """A date that is a week or more after the row's own may end a period."""
+    reading = trial.reading
+    ends = column.concepts & {"last", "period"} and "record" not in column.concepts
+    varies = rules.is_vague(column.header) and column.distinct > 1
+    if not column.holds(Values.DATES) or reading.has("flights") or not (ends or varies):
+        return None
+    later = (reading.stamps(column)["day"] - reading.days()).drop_nulls()
+    if (later >= 6).sum() * 2 <= len(later) or (later < 0).any():
+        return None
+    return about_column(
+        column,
+        f"{column.quoted()} holds a second date, up to {counted(later.sort()[-1], 'day')} after "
+        "the first, so a row may stand for a period. Such a schedule needs a column of weekdays.",
+        NO_MATTER,
+    )
+
+
+def _actual_times(trial: Trial, column: Profile) -> Question | None:
+    """Times that scatter around the planned ones, where those alone would be counted."""
+    reading = trial.reading
+    if reading.kind != "flights" or true_times(reading) or reading.has(*f.ESTIMATES):
+        return None
+    known = column.concepts & {"scheduled", "estimated", "operations", "duration", "delay", "gate"}
+    if not column.holds(*WRITTEN_TIMES) or known:
+        return None
+    for name in reading.has(*f.TIMES):
+        # Plans keep to the five-minute marks, so times that do so more are another plan.
+        looser = on_the_marks(reading, column) <= on_the_marks(reading, name)
+        if looser and scatters_around(reading, column, name) and is_near(reading, column, name, 45):
+            cause = (
+                f"flights would be counted at the times in {reading.fields[name].label!r}, but "
+                f"{column.quoted()} may hold their actual times."
+            )
+            return about_column(column, cause, ("it does", f.ACTUAL_OF.get(name, name)), NO_MATTER)
+    return None
+
+
+def _times(trial: Trial, column: Profile) -> Question | None:
+    """Times that are not read, where they may be the only ones at an end."""
+    reading, times = trial.reading, trial.reading.has(*f.TIMES)
+    lacking = [name for name in rules.named_by(column.header) if name in f.TIMES]
+    vague = any(
+        sense.concepts <= rules.VAGUE | {"time", "date", "first", "last"}
+        for sense in senses(column.header)
+    )
+    timed = column.holds(*WRITTEN_TIMES) and column.distinct > (reading.rows > 1)
+    if reading.kind == "routes" and (not column.holds(Values.STAMPS) or reading.has("flights")):
+        return None
+    if reading.kind == "counts" or (
+        times and not column.concepts - {"time", "flight", "block"} and "flight" in column.concepts
+    ):
+        return None
+    named = (
+        lacking
+        and column.concepts & {"time", "scheduled", "actual"}
+        and not reading.has(*lacking[:1])
+    )
+    if (
+        named
+        and not column.holds(Values.STAMPS, Values.CLOCKS, Values.DATES)
+        and column.mostly(re.compile(r"\d").search, 0.5)
+        and not true_times(reading)
+    ):
+        hours = (column.numbers <= 24).all() and column.numbers.count()
+        why = "are all from 0 to 24, so they could be hours" if hours else "cannot be read"
+        question = about_column(column, f"the times in {column.quoted()} {why}.", NO_MATTER)
+        remedy = (
+            f"Make them, as 09:05, with {setting('derive', f'{lacking[0]}=...')}. {question.remedy}"
+        )
+        return replace(question, remedy=remedy)
+    harmless = column.concepts & {"record", "duration", "operations", "delay", "weather"}
+    if not timed or not (vague or lacking or (not times and not harmless)):
+        return None
+    sides = [side for side in SIDES if reading.has(*f.FIELDS_AT[side])]
+    one_ended = len(reading.has(*f.ENDS)) < 2 and not reading.has("route")
+    # Bare numbers may be durations, so they are in doubt beside clocks that are written out.
+    numbers = {t for t in reading.inferred(*times) if not reading.fields[t].holds(*WRITTEN_TIMES)}
+    guessed = (set(times) & reading.by_values) | numbers
+    near = any(is_near(reading, column, t, 30) or same_instants(reading, column, t) for t in times)
+    if len(sides) == 2 or (times and one_ended and not guessed) or (near and not guessed):
+        return None
+    if any(same_instants(reading, column, t) and is_near(reading, column, t, 0) for t in times):
+        return None
+    ways = [
+        (f"they are {side}s", f"actual_{side}") for side in reversed(SIDES) if side not in sides
+    ]
+    return about_column(
+        column,
+        f"this seems to be a log, but the times in {column.quoted()} are not understood.",
+        *([("they are the flights' times", "time")] if one_ended else ways),
+        NO_MATTER,
+    )
+
+
+_DOUBTS: tuple[Callable[[Trial, Profile], Question | None], ...] = (
+    *(_places, multiples.repeated_header, outcomes.flags, outcomes.words, _two_words),
+    *(outcomes.possible_status, _weekdays, _second_date, _actual_times, _times),
+    *(multiples.codeshares, multiples.journeys, multiples.measures, multiples.counts),
+)

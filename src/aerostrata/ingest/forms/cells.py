@@ -1,0 +1,125 @@
+"""Steps that rewrite a row's cells: years, clocks, routes, estimates and marks of codeshares."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+import polars as pl
+
+from aerostrata.ingest.lexicon.lookup import means
+from aerostrata.ingest.lexicon.meanings import has_happened, word_in, yes_or_no
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.direction import Viewpoint, inbound
+from aerostrata.ingest.profiles.kinds import period_in
+from aerostrata.ingest.reading.repeats import sold_by_others
+from aerostrata.ingest.values.dates import date_of, read_days, yearless
+from aerostrata.ingest.values.numbers import whole_minutes
+from aerostrata.ingest.values.stamps import days_from_parts, stamps
+from aerostrata.ingest.values.words import airport_code, each, stops_of
+
+
+def named(positions: Mapping[str, int], cells: pl.DataFrame) -> pl.DataFrame:
+    """Each field under its own name, beside the table's columns."""
+    return cells.with_columns(pl.col(str(p)).alias(name) for name, p in positions.items())
+
+
+def period_as_two_dates(cells: pl.DataFrame) -> pl.DataFrame:
+    def half(n: int) -> pl.Series:
+        return each(cells["period"], lambda text: (period_in(text) or (text, text))[n], pl.String)
+
+    return cells.with_columns(valid_from=half(0), valid_to=half(1)).drop("period")
+
+
+def with_years(first_day: int, order: str | None, cells: pl.DataFrame) -> pl.DataFrame:
+    """Each date that has no year, at its first occurrence from `first_day`."""
+    first = date_of(first_day)
+
+    def dated(month: int, day: int) -> str:
+        return f"{first.year + ((month, day) < (first.month, first.day))}-{month:02}-{day:02}"
+
+    def complete(text: str) -> str:
+        written, time = yearless(text) or ("", "")
+        number = read_days([written], order)[written]
+        found: date | None = None if number is None else date_of(number)
+        return dated(found.month, found.day) + time if found else text
+
+    if "day" in cells and "date" not in cells:
+        days = days_from_parts(
+            pl.repeat(2000, cells.height, eager=True), cells["month"], cells["day"]
+        )
+        cells = cells.with_columns(date=days.cast(pl.Date).dt.to_string("%b %d")).drop(
+            "month", "day"
+        )
+    names = (name for name in (*f.DATES, *f.TIMES, *f.ESTIMATES, *f.PERIOD) if name in cells)
+    return cells.with_columns(
+        each(cells[name], complete, pl.String).alias(name)
+        for name in names
+        if cells[name].dtype == pl.String
+    )
+
+
+def minutes_as_clocks(names: Sequence[str], cells: pl.DataFrame) -> pl.DataFrame:
+    """480 minutes since midnight is 08:00."""
+    milliseconds = (whole_minutes(cells[name]).cast(pl.Int64) * 60_000 for name in names)
+    return cells.with_columns(
+        clock.cast(pl.Duration("ms")).alias(name)
+        for name, clock in zip(names, milliseconds, strict=True)
+    )
+
+
+def route_as_ends(viewpoint: Viewpoint, cells: pl.DataFrame) -> pl.DataFrame:
+    """The first and last stop of each route. In one airport's log, the leg to it or from it."""
+
+    def leg(route: str, *, arriving: bool | None) -> list[str | None]:
+        stops = [airport_code(stop) for stop in stops_of(route)] or [None]
+        if arriving is None or viewpoint.home not in stops or len(stops) < 3:
+            return [stops[0], stops[-1]]
+        at = (
+            stops.index(viewpoint.home, 1)
+            if arriving and viewpoint.home in stops[1:]
+            else stops.index(viewpoint.home)
+        )
+        return stops[max(at - 1, 0) :][:2] if arriving else stops[min(at, len(stops) - 2) :][:2]
+
+    def legs(arriving: bool | None) -> pl.Series:
+        return each(cells["route"], lambda text: leg(text, arriving=arriving), pl.List(pl.String))
+
+    arrives = inbound(cells, viewpoint)
+    ends = (
+        pl.lit(legs(None))
+        if arrives is None
+        else pl.when(arrives).then(legs(True)).otherwise(legs(False))
+    )
+    return cells.with_columns(origin=ends.list.first(), destination=ends.list.last()).drop("route")
+
+
+def estimates_as_times(
+    estimates: Sequence[str], order: str | None, cells: pl.DataFrame
+) -> pl.DataFrame:
+    """With no actual times, a flight counts at its last estimate, or else at its plan.
+
+    Beside actual times at the runway, the last estimate of a flight that flew is its gate time.
+    """
+    runway = [name for name in ("takeoff", "landing", "runway_time") if name in cells]
+    flew = pl.any_horizontal(not runway, *(pl.col(name).is_not_null() for name in runway))
+    if "status" in cells:
+        flew |= each(cells["status"], has_happened, pl.Boolean).fill_null(False)
+    times = {}
+    for name in estimates:
+        plan = f.ESTIMATES[name]
+        estimate = pl.when(stamps(cells[name], order)["clock"].is_not_null()).then(name)
+        best = pl.coalesce(estimate.cast(pl.String), pl.col(plan).cast(pl.String))
+        times[f.ACTUAL_OF[plan]] = pl.when(flew).then(best)
+    return cells.with_columns(**times)
+
+
+def operating_as_codeshare(cells: pl.DataFrame) -> pl.DataFrame:
+    def is_sold(text: str) -> bool:
+        return bool(text) and (yes_or_no(word_in(text)) == "no" or means(text, "cell", "marketing"))
+
+    return cells.with_columns(codeshare=each(cells["operating"], is_sold, pl.Boolean))
+
+
+def unmarked_codeshares(
+    key: Sequence[str], signs: Sequence[str], cells: pl.DataFrame
+) -> pl.DataFrame:
+    return cells.with_columns(codeshare=sold_by_others(cells, key, signs))

@@ -1,0 +1,126 @@
+"""Schedules whose rows have a period and weekdays, as a row for each date of operation."""
+
+from functools import partial
+
+import polars as pl
+
+from aerostrata.core.errors import InputError
+from aerostrata.core.settings import setting
+from aerostrata.ingest import limits
+from aerostrata.ingest.forms.turnarounds import on_next_day
+from aerostrata.ingest.lexicon.meanings import has_stops, word_in, yes_or_no
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.profiles.kinds import OPEN_END
+from aerostrata.ingest.reading.reading import Reading
+from aerostrata.ingest.values.dates import day_number
+from aerostrata.ingest.values.stamps import stamps
+from aerostrata.ingest.values.weekdays import is_flags, weekdays
+from aerostrata.ingest.values.words import each, tidy
+
+# A piece of so many lines still fits in memory once each line is all of its dates.
+PIECE_LINES = 2_000
+
+
+def with_periods(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """The whole table, with `valid_from` and `valid_to` as days, and `weekdays` as digits."""
+    first, last = _bounds(rows, reading)
+    days = _operating_days(rows, reading)
+    if ((last - first).cast(pl.Int64) * days.str.len_chars() / 7).sum() > limits.DATED_LEGS:
+        raise InputError(
+            f"it expands to over {limits.DATED_LEGS:,} dated flights, which is the limit.",
+            "Export fewer airlines or a shorter season.",
+        )
+    rows = rows.with_columns(valid_from=first, valid_to=last, weekdays=days)
+    rows = rows.drop("date", *f.DAYS_OF_WEEK, strict=False)
+    return _with_stops(rows) if all(name in rows for name in ("stops", *f.ENDS)) else rows
+
+
+def each_date(first: str, last: str, days: str, rows: pl.DataFrame) -> pl.DataFrame:
+    """A row that operates on no date stays, with none, so that it is accounted for."""
+    periods = rows.select(
+        row=pl.int_range(pl.len()),
+        day=pl.int_ranges(first, pl.col(last) + 1, dtype=pl.Int32),
+        days=days,
+    )
+    day = pl.col("day").cast(pl.Date)
+    runs = pl.col("days").str.contains(day.dt.weekday().cast(pl.String), literal=True)
+    dates = periods.explode("day").filter(runs).select("row", day)
+    dates = periods.select("row").join(dates, on="row", how="left", maintain_order="left_right")
+    return rows[dates["row"]].with_columns(date=dates["day"])
+
+
+def _bounds(rows: pl.DataFrame, reading: Reading) -> tuple[pl.Series, pl.Series]:
+    """A weekly timetable with no period of its own takes the dates that the user asks for."""
+    start, until = (
+        pl.repeat(day and day_number(day), rows.height, dtype=pl.Int32, eager=True)
+        for day in (reading.given.start, reading.given.end)
+    )
+    if "valid_from" not in rows:
+        return start, until
+    written = rows.get_column("valid_to", default=until.clear(rows.height))
+    endless = each(written, lambda text: bool(OPEN_END.fullmatch(text)), pl.Boolean).fill_null(True)
+    first, last = (
+        stamps(c, reading.order, dates=True)["day"] for c in (rows["valid_from"], written)
+    )
+    if (first > last).sum() > (first < last).sum():
+        first, last = last, first
+    endless = first.is_not_null() & (
+        endless | (last - first > limits.PERIOD_YEARS * 366)
+    ).fill_null(False)
+    if endless.any() and reading.given.end is None:
+        raise InputError(
+            f"the period from {rows['valid_from'].filter(endless)[0]} is open, or of over "
+            f"{limits.PERIOD_YEARS} years, which is the limit.",
+            f"Give the last date that you want with {setting('end')}.",
+            setting="end",
+        )
+    return first, until.zip_with(endless, last)
+
+
+def _operating_days(rows: pl.DataFrame, reading: Reading) -> pl.Series:
+    if "weekdays" not in rows:
+        marks = (
+            pl.when(each(rows[day], _is_marked, pl.Boolean))
+            .then(pl.lit(str(n)))
+            .otherwise(pl.lit(""))
+            for n, day in enumerate(f.DAYS_OF_WEEK, 1)
+            if day in rows
+        )
+        return rows.select(pl.concat_str(marks)).to_series()
+    name = reading.fields["weekdays"].label
+    cells = rows["weekdays"].cast(pl.String).replace(name, None)
+    flags = is_flags([tidy(cell) for cell in cells.drop_nulls().unique()])
+    days = each(cells, partial(weekdays, flags=flags), pl.String)
+    if len(unknown := cells.filter(days.is_null()).drop_nulls()):
+        raise InputError(
+            f"it is a schedule with periods, but {unknown[0]!r} under {name!r} is not understood "
+            "as days of the week.",
+            "Write them as digits, with 1 for Monday: 1234567, or 1.3.5.. Or make them with "
+            f"{setting('derive', 'weekdays=...')}.",
+            setting="derive",
+        )
+    return days
+
+
+def _is_marked(text: str) -> bool:
+    return yes_or_no(word_in(text)) != "no"
+
+
+def _with_stops(rows: pl.DataFrame) -> pl.DataFrame:
+    """A service with stops is no leg, and its legs have their own rows as a rule.
+
+    Where they have none, it is a departure at one end and an arrival at the other, and no route.
+    """
+    stops = pl.lit(each(rows["stops"], has_stops, pl.Boolean).fill_null(False))
+    service = [name for name in ("carrier", "flight") if name in rows]
+    rows = rows.with_columns(stops=stops)
+    legs = pl.any_horizontal((~pl.col("stops")).any().over(*service, end) for end in f.ENDS)
+    rows = rows.with_columns(through=pl.col("stops") & legs, alone=pl.col("stops") & ~legs)
+    alone, others = rows.filter("alone"), rows.filter(~pl.col("alone"))
+    leaves = alone.drop("destination", "scheduled_arrival", strict=False)
+    arrives = alone.drop("origin", "scheduled_departure", strict=False)
+    if all(name in rows for name in f.SCHEDULED):
+        left, came = (stamps(alone[name], None)["clock"] for name in f.SCHEDULED)
+        arrives = arrives.with_columns(on_next_day(alone["scheduled_arrival"], came < left))
+    rows = pl.concat([others, leaves, arrives], how="diagonal_relaxed")
+    return rows.drop("stops", "alone").sort("line", maintain_order=True)

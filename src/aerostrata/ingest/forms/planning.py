@@ -1,0 +1,174 @@
+"""The plan for reading a table's pieces, and the body that they are then read from."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import polars as pl
+
+from aerostrata.ingest.files.held import held_body, held_rows
+from aerostrata.ingest.files.sheet import SCHEDULE_QUIET_DAYS, Body, Row
+from aerostrata.ingest.files.text.blocks import R_BLANK
+from aerostrata.ingest.forms import cells, periods, turnarounds
+from aerostrata.ingest.grid.computed import Computation, Step
+from aerostrata.ingest.grid.table import FILLED
+from aerostrata.ingest.lexicon.meanings import SIDES
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.plan import Plan
+from aerostrata.ingest.profiles.kinds import Values
+from aerostrata.ingest.reading.assignment import stays
+from aerostrata.ingest.reading.ends import place_names
+from aerostrata.ingest.reading.reading import Reading
+from aerostrata.ingest.reading.times import true_times
+
+_AS_NUMBERS = (*f.DURATIONS, *f.TIMES, "cancelled", "diverted", "flight", "year", "month", "day")
+
+
+def is_periodic(reading: Reading) -> bool:
+    return reading.kind == "flights" and bool(reading.has("weekdays", *f.DAYS_OF_WEEK))
+
+
+def used_estimates(reading: Reading) -> list[str]:
+    """The estimates that stand in for actual times at the gate, which the table lacks."""
+    plans = {name: f.ESTIMATES[name] for name in reading.has(*f.ESTIMATES)}
+    gate_times = reading.has(
+        "time", "actual_departure", "actual_arrival", "delay", *(f"{s}_delay" for s in SIDES)
+    )
+    return [
+        name
+        for name, plan in plans.items()
+        if reading.has(plan) and not gate_times and reading.zones[name] == reading.zones[plan]
+        if reading.confirmed(name) or (reading.minutes_after(name, plan) != 0).any()
+    ]
+
+
+class Planner:
+    """Plans each file of one reading. What they share is worked out once."""
+
+    def __init__(self, reading: Reading, header: Row) -> None:
+        self._reading, self._width = reading, len(reading.columns)
+        positions = {name: column.position for name, column in reading.fields.items()}
+        self._steps = list(_steps(reading))
+        if self._steps or is_periodic(reading):
+            self._steps.insert(0, partial(cells.named, positions))
+        self._plan = _plan(reading, header, positions)
+        self._added: list[str] = []
+        if self._steps:
+            first = pl.DataFrame([column.cells for column in reading.columns]).head(50)
+            made = Computation(self._width, self._steps)(first.with_row_index("line"))
+            self._added = [name for name in made.columns[1:] if not name.isdigit()]
+
+    def planned(self, name: str, body: Body) -> tuple[Plan, Body]:
+        plan = replace(self._plan, name=name)
+        if not self._steps:
+            return plan, body
+        computation = Computation(self._width, self._steps, self._added)
+        if not is_periodic(self._reading):
+            return self._with_fields(plan, self._added), computation.on(body)
+        rows = computation(held_rows(body, self._width).filter(FILLED > 1))
+        rows = periods.with_periods(rows, self._reading)
+        names = rows.columns[2:]
+        first, last, days = (str(names.index(n)) for n in ("valid_from", "valid_to", "weekdays"))
+        dated = Computation(len(names), [partial(periods.each_date, first, last, days)], ["date"])
+        plan = self._with_fields(plan, [*names[self._width :], "date"])
+        layout = replace(plan.layout, quiet_days=SCHEDULE_QUIET_DAYS)
+        return replace(plan, layout=layout), dated.on(held_body(rows, periods.PIECE_LINES))
+
+    def _with_fields(self, plan: Plan, added: list[str]) -> Plan:
+        """The plan with its fields in the columns that are added after the table's own."""
+        headers = plan.headers()
+        made = [headers.get(name) or headers.get(f"arrival_{name}") or name for name in added]
+        own = [*plan.header, *[""] * self._width][: self._width]
+        positions = {name: self._width + n for n, name in enumerate(added) if name != "weekdays"}
+        timed = any(name in positions for name in (*f.TIMES, "hour"))
+        return replace(plan, positions=positions, header=[*own, *made], types={}, timed=timed)
+
+
+def _steps(reading: Reading) -> Iterator[Step]:
+    if reading.has("period"):
+        yield cells.period_as_two_dates
+    if reading.first_day is not None:
+        yield partial(cells.with_years, reading.first_day, reading.order)
+    if reading.has("operating") and not reading.has("codeshare"):
+        yield cells.operating_as_codeshare
+    if reading.kind == "flights":
+        yield from _steps_for_flights(reading)
+    elif reading.turnarounds:
+        yield turnarounds.as_routes
+
+
+def _steps_for_flights(reading: Reading) -> Iterator[Step]:
+    if reading.in_minutes:
+        names = [t for t in reading.has(*f.TIMES) if reading.fields[t].holds(Values.CLOCK_NUMBERS)]
+        yield partial(cells.minutes_as_clocks, names)
+    if reading.has("route") and len(reading.has(*f.ENDS)) < 2:
+        yield partial(cells.route_as_ends, reading.viewpoint)
+    if estimates := used_estimates(reading):
+        yield partial(cells.estimates_as_times, estimates, reading.order)
+    if reading.same_aircraft:
+        key, signs = ([str(c.position) for c in columns] for columns in reading.same_aircraft)
+        yield partial(cells.unmarked_codeshares, key, signs)
+    if reading.turnarounds:
+        yield partial(turnarounds.as_flights, reading.order, follow_each_other(reading))
+
+
+def follow_each_other(reading: Reading) -> bool:
+    """Two lists that are merely printed side by side have no order between their rows."""
+    minutes, _ = stays(reading, *(reading.has(*f.FIELDS_AT[side])[0] for side in SIDES))
+    return (minutes > 0).sum() >= 0.7 * minutes.count()
+
+
+def _plan(reading: Reading, header: Row, positions: dict[str, int]) -> Plan:
+    positions, zones = dict(positions), dict(reading.zones)
+    if bins_end := "bin_end" in positions:
+        name = "time" if reading.fields["bin_end"].holds(Values.STAMPS) else "hour"
+        positions[name], zones[name] = positions.pop("bin_end"), zones["bin_end"]
+    for name in used_estimates(reading):
+        zones[f.ACTUAL_OF[f.ESTIMATES[name]]] = zones[name]
+    # A time at the log's airport is moved to its end.
+    for time, ends in f.AT_HOME.items():
+        zones |= {
+            end: zones[time]
+            for end in ends
+            if end not in positions and reading.has(time, "estimated_time")
+        }
+    # A plan may be worked out from an actual time and its delay.
+    for plan in f.SCHEDULED:
+        if not reading.has(plan, "scheduled_time"):
+            zones[plan] = zones[f.ACTUAL_OF[plan]]
+    words: dict[str, dict[str, str]] = {}
+    for name, said in reading.words.items():
+        words.setdefault(f.without_half(name), {}).update(said)
+    return Plan(
+        reading.name,
+        reading.layout,
+        positions,
+        header,
+        zones,
+        reading.order,
+        reading.viewpoint,
+        any(name in positions for name in (*f.TIMES, "hour")),
+        _types(reading),
+        words,
+        tuple(true_times(reading)),
+        bins_end,
+        place_names=tuple(place_names(reading)),
+        local_dates=reading.local_dates,
+    )
+
+
+def _types(reading: Reading) -> dict[str, pl.DataType]:
+    """Numbers are far quicker to parse in the reader than by way of text."""
+    exact = reading.layout.by_minutes
+    names = (*f.AMOUNTS, "hour") if reading.kind == "counts" else _AS_NUMBERS if exact else ()
+    types: dict[str, pl.DataType] = {}
+    for name in reading.has(*names):
+        if reading.fields[name].cells.dtype != pl.String:
+            continue
+        written = reading.fields[name].cells.replace(R_BLANK, None)
+        if written.count() and written.str.contains(r"^-?[0-9]{1,9}$").all():
+            types[name] = pl.Int32()
+        # 1.234 may be over a thousand, which only the way of text can tell.
+        elif exact and written.str.contains(r"^-?[0-9]+(\.[0-9]{0,2})?$").all():
+            types[name] = pl.Float32()
+    return types

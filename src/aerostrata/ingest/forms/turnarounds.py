@@ -1,0 +1,86 @@
+"""Rows that hold an arrival and the departure that follows it, as a row for each flight."""
+
+import polars as pl
+
+from aerostrata.ingest.lexicon.meanings import SIDES
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.values.stamps import DAY, stamps
+
+# A departure this many minutes before its arrival is on the next day, and not a slip.
+OVERNIGHT = 120
+_FAR_END = {"arrival": "origin", "departure": "destination"}
+_ALSO_OF = {"arrival": ("landing", "taxi_in"), "departure": ("takeoff", "taxi_out")}
+
+
+def as_flights(order: str | None, overnight: bool, cells: pl.DataFrame) -> pl.DataFrame:
+    """`overnight` says that the two halves follow each other, and are no two lists side by side."""
+    first = {side: next(t for t in f.FIELDS_AT[side] if t in cells) for side in SIDES}
+    came, left = (stamps(cells[first[side]], order) for side in SIDES)
+    if "date" not in cells and (came["day"].count() or any(name in cells for name in f.DATES)):
+        dates = (pl.col(name).cast(pl.String) for name in f.DATES if name in cells)
+        cells = cells.with_columns(
+            date=pl.coalesce(*dates, came["day"].cast(pl.Date).cast(pl.String))
+        )
+    if overnight and not any("departure" in name and name in cells for name in f.DATES):
+        later = (left["clock"] - came["clock"] < -OVERNIGHT) & left["day"].is_null()
+        times = (name for name in f.FIELDS_AT["departure"] if name in cells)
+        cells = cells.with_columns(on_next_day(cells[name], later) for name in times)
+    flies = {side: _flies(cells, side, first, order) for side in SIDES}
+    halves = [_half(cells, side).filter(flies[side]) for side in SIDES]
+    # A row with neither flight stays, so that it is accounted for.
+    neither = _half(cells, "arrival").filter(~flies["arrival"], ~flies["departure"])
+    if "stay" in cells:
+        neither = neither.with_columns(keep=False)
+        halves = [half if "keep" in half else half.with_columns(keep=True) for half in halves]
+    rows = pl.concat([*halves, neither], how="diagonal_relaxed")
+    return rows.sort("line", maintain_order=True)
+
+
+def as_routes(cells: pl.DataFrame) -> pl.DataFrame:
+    """Turnarounds with no dates still give the route of each of their flights."""
+    halves = (_half(cells, side).drop_nulls("other") for side in SIDES)
+    return pl.concat(halves, how="diagonal_relaxed").sort("line", maintain_order=True)
+
+
+def on_next_day(clocks: pl.Series, later: pl.Series) -> pl.Expr:
+    """The clocks, with those that are on the day after their row's date written as 30:05."""
+    minutes = stamps(clocks, None)["clock"] + DAY
+    hours, past = minutes // 60, (minutes % 60).cast(pl.String).str.zfill(2)
+    moved = pl.format("{}:{}", pl.lit(hours), pl.lit(past))
+    written = (
+        pl.lit(clocks)
+        if clocks.dtype == pl.String
+        else pl.format("{}:{}", pl.lit(hours - 24), pl.lit(past))
+    )
+    return (
+        pl.when(later & (minutes < 2 * DAY)).then(moved).otherwise(written).alias(clocks.name)
+        if later.any()
+        else pl.lit(clocks)
+    )
+
+
+def _flies(cells: pl.DataFrame, side: str, first: dict[str, str], order: str | None) -> pl.Series:
+    """An aircraft that starts or ends its day here, or is towed, lacks one of its two flights."""
+    clocks = [stamps(cells[name], order)["clock"] for name in f.FIELDS_AT[side] if name in cells]
+    timed = pl.any_horizontal(clock.is_not_null() for clock in clocks)
+    if f"{side}_flight" in cells:
+        # A night stop is written with no flight, and often with a time of 00:00.
+        numbered = pl.col(f"{side}_flight").cast(pl.String).str.contains(r"\d")
+        timed = numbered.fill_null(False) | pl.any_horizontal(clock > 0 for clock in clocks)
+    if "stay" in cells:
+        (other,) = {*SIDES} - {side}
+        own, others = (pl.format("{} {}", "stay", first[end]) for end in (side, other))
+        timed &= ~own.is_in(others.implode()).fill_null(False)
+    return cells.select(timed.fill_null(False)).to_series()
+
+
+def _half(cells: pl.DataFrame, side: str) -> pl.DataFrame:
+    (other,) = {*SIDES} - {side}
+    own = {f.without_half(name): pl.col(name) for name in cells.columns if name.startswith(side)}
+    own = {name: column for name, column in own.items() if name in f.OF_EACH_FLIGHT}
+    others = [n for n in cells.columns if other in n or n.startswith(_ALSO_OF[other])]
+    far = pl.col(_FAR_END[side]) if _FAR_END[side] in cells else pl.lit(None, pl.String)
+    halves = [name for name in cells.columns if f.without_half(name) != name]
+    blanks = {name: pl.lit(None, cells[name].dtype) for name in others}
+    half = cells.with_columns(**own, **blanks, direction=pl.lit(side), other=far)
+    return half.drop(*halves, *f.ENDS, strict=False)

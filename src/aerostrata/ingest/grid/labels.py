@@ -1,0 +1,78 @@
+"""What a heading or the label of a column of counts says: a direction, an hour, a day or a part."""
+
+import re
+
+from aerostrata.ingest.lexicon.lookup import FILLER, concepts, means, pattern, tokens
+from aerostrata.ingest.lexicon.meanings import SIDES, UNKNOWN, side_of_label
+from aerostrata.ingest.values.stamps import date_and_clock
+
+# The concepts of a label that says only what is counted, as "Sum of arrival flights" does.
+_MEASURE = {*SIDES, FILLER, "runway", "count", "movement", "flight", "number", "aircraft"}
+_NOT_MOVEMENTS = {"passengers", "people", "seats", "load", "delay", "compared"}
+# Parts of one kind add up to the whole airport.
+_KINDS_OF_PART = ({"terminal", "gate", "side", "runway"}, {"part"}, {"rules"})
+_HALF, _UNIT = pattern("clock", "am", "pm"), pattern("clock", FILLER)
+_HOUR = re.compile(
+    rf"(?:1899-12-3[01] )?(?:{_UNIT}|x)?[ _]?(\d{{1,2}})(?:[:h.]?(\d\d)(?::00)?)? ?({_HALF})?"
+    rf"(?:{_UNIT})?(?: ?(?:[-–~]|{pattern('clock', 'to')}) ?[\d:h.]+ ?(?:{_HALF}|{_UNIT})?)?"
+)
+DATE_WITHIN = re.compile(
+    r"(?<!\d)(\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}|\d\d?[^\W\d]{0,2}\.?[ -]?[^\W\d]{3,}\.?,?[ -]?\d{4}"
+    r"|[^\W\d]{3,} \d\d?[^\W\d]{0,2},? \d{4})(?!\d)"
+)
+
+
+def direction_and_rest(label: str) -> tuple[str | None, str]:
+    """`T1 arrival flights` as ("arrival", "T1"). A letter gives a direction too, as in `A06`."""
+    side = side_of_label(label)
+
+    def kept(word: re.Match[str]) -> str:
+        nonlocal side
+        found = tokens(word[0], "label")
+        lettered = len(word[0]) < 3 and word[0].isascii()
+        if lettered and side == UNKNOWN and len(sides := concepts(word[0]) & {*SIDES}) == 1:
+            (side,) = sides
+            return ""
+        measure = all(any({*c.split("+")} <= _MEASURE for c in t.concepts) for t in found)
+        return "" if measure and not (lettered and len(word[0]) == 1) else word[0]
+
+    named = kind_of_part(label) is not None
+    rest = label if named else re.sub(r"[A-Za-zÀ-ɏ]+|[^\W\d_A-Za-zÀ-ɏ]+", kept, label)
+    return None if side == UNKNOWN else side, " ".join(rest.replace("_", " ").split())
+
+
+def kind_of_part(label: str) -> int | None:
+    """Which kind of share of an airport's traffic a label names: a terminal, a border or rules."""
+    words = [t for t in tokens(label, "label") if not t.text.isdigit()]
+    for n, kind in enumerate(_KINDS_OF_PART):
+        fits = [bool(kind & set(token.concepts)) for token in words]
+        if (
+            any(fits)
+            and len(tokens(label, "label")) < 5
+            and all(fit or len(t.text) == 1 for fit, t in zip(fits, words, strict=True))
+        ):
+            return n
+    return None
+
+
+def counts_other_things(title: str) -> bool:
+    """Whether it speaks of passengers, seats or the like, and not of their flights."""
+    meant = concepts(title)
+    return bool(meant & _NOT_MOVEMENTS) and not meant & {"flight", "movement", "aircraft"}
+
+
+def minute_of(label: str) -> int | None:
+    """The start of an hour or a bin such as `6`, `H06`, `6 am`, `0600-0659` or `6时`."""
+    parts = _HOUR.fullmatch(label.lower())
+    if not parts:
+        return None
+    hour, minute = int(parts[1]), int(parts[2] or 0)
+    if parts[3]:
+        hour = hour % 12 + (12 if means(parts[3], "clock", "pm") else 0)
+    return hour * 60 + minute if hour <= 24 and minute < 60 else None
+
+
+def is_day(cell: str) -> bool:
+    """Whether it is a date with no time. A spreadsheet writes one as its midnight."""
+    dated, clock = date_and_clock(cell)
+    return dated and not clock and not (cell.isdigit() and len(cell) != 8)

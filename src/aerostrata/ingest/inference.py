@@ -1,0 +1,213 @@
+"""From tables with one layout to their mapping: a reading is chosen, tried out, and checked."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import polars as pl
+
+from aerostrata.core.errors import InputError
+from aerostrata.core.settings import setting
+from aerostrata.core.words import some
+from aerostrata.ingest.checks import amounts, clocks, kinds, losses
+from aerostrata.ingest.checks.summary import summary
+from aerostrata.ingest.checks.trial import Trial
+from aerostrata.ingest.checks.unread import unread_columns
+from aerostrata.ingest.files.frames import frame_body
+from aerostrata.ingest.files.sheet import UnrecognisedError
+from aerostrata.ingest.forms.planning import Planner, is_periodic
+from aerostrata.ingest.grid.expressions import KEEP
+from aerostrata.ingest.grid.table import PlainTable
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.options import Options
+from aerostrata.ingest.mapping.table import Question
+from aerostrata.ingest.profiles.profile import profiles
+from aerostrata.ingest.profiles.sample import Sample
+from aerostrata.ingest.reading import assignment, dates, ends, repeats, times, words, zones
+from aerostrata.ingest.reading.reading import Reading
+from aerostrata.ingest.records.endpoints import Gazetteer
+from aerostrata.ingest.tasks import Task
+from aerostrata.reference.airports import Places
+
+_CHECKS: tuple[Callable[[Trial], Iterable[Question]], ...] = (
+    *(losses.unknown_airports, amounts.spacing, unread_columns, amounts.totals, amounts.sizes),
+    *(losses.journeys_as_flights, losses.unreadable_times, losses.placeholders, losses.lost_rows),
+    *(losses.sparse_actual_times, amounts.days_to_come, clocks.clocks),
+)
+# A schedule's sample is cut to so many rows, each of which becomes all of its dates.
+_PERIODS_TRIED = 300
+
+
+class Inference:
+    """The best reading of some tables, and the questions that it leaves open."""
+
+    def __init__(
+        self, tables: Sequence[PlainTable], sample: Sample, given: Options, places: Places
+    ) -> None:
+        self.questions: list[Question] = []
+        self.recognised, self.summary = False, ""
+        self._tables = tables
+        self.reading = _start(tables[0], sample, given, places)
+        self._ask(self._choose)
+        if self.questions:
+            return
+        self.recognised = True
+        self._settle()
+        if self.reading.own and self.reading.rows:
+            self._ask(self._check)
+        # The airport is asked for last: by then, no column that could give it is left unread.
+        if self.reading.viewpoint.home == ends.UNNAMED:
+            self.questions.append(ends.no_airport(self.reading))
+        if self.questions and not self.reading.rows:
+            empty = Question("it has a header but no rows.", "Export it again.", traffic=False)
+            self.questions = [empty]
+
+    def day_of(self, table: PlainTable) -> int | None:
+        """The date of a board whose rows have none."""
+        undated = dates.is_undated(self.reading) and not is_periodic(self.reading)
+        return dates.one_day(table.name, table.title, self.reading.given) if undated else None
+
+    def _ask(self, step: Callable[[], Iterable[Question] | None]) -> None:
+        try:
+            for question in step() or ():
+                if question not in self.questions:
+                    self.questions.append(question)
+        except InputError as error:
+            self.questions.append(Question.of(error))
+
+    def _choose(self) -> Iterator[Question]:
+        start = self.reading
+        headers = some([column.label for column in start.columns], 30)
+        for name, header in start.given.columns.items():
+            if not start.find(header) and name in start.given.mapped:
+                yield Question(
+                    f"its mapping reads {header!r} as {name}, but it has no such column. "
+                    f"It has: {headers}.",
+                    f"Correct the mapping, or give {setting('columns', f'{name}=HEADER')}.",
+                    "mapping",
+                )
+        lacking = [] if start.own else assignment.published(start)
+        if not start.own and not lacking:
+            return
+        # Users cut a publisher's table down, or add to it, until it is one of their own.
+        if lacking and not self._tables[0].header:
+            raise _incomplete(start, lacking)
+        self.reading = reading = assignment.best_reading(replace(start, fields={}))
+        whole = assignment.is_whole(reading)
+        if lacking and not (whole and reading.kind == start.layout.kind and reading.has(*f.TIMES)):
+            raise _incomplete(start, lacking)
+        found = [*amounts.months(reading)] if not whole or reading.kind == "counts" else []
+        found += kinds.positions(reading)
+        yield from found
+        if not whole and not found:
+            question = kinds.unrecognised(reading)
+            for header in (h for h in start.given.columns.values() if not start.find(h)):
+                question = replace(
+                    question, cause=f"it has no column {header!r}. It has: {headers}."
+                )
+            yield question
+
+    def _settle(self) -> None:
+        def each(*steps: Callable[[Reading], Iterable[Question] | None]) -> None:
+            for step in steps:
+                self._ask(partial(step, self.reading))
+
+        each(partial(dates.settle_order, bodies=[table.body for table in self._tables]))
+        if self.reading.own:
+            each(times.settle_times, kinds.periods)
+            self._ask(self._date_boards)
+            each(dates.settle_year, ends.settle_ends, words.find_word_columns)
+        each(words.settle_words, ends.settle_viewpoint, zones.settle_zones, kinds.markets)
+        if self.reading.own:
+            each(
+                repeats.settle_tows, repeats.settle_codeshares, kinds.rivals, kinds.one_sided_times
+            )
+        if self.reading.given.kind not in ("", self.reading.kind):
+            cause = (
+                f"its mapping says that it holds {self.reading.given.kind}, but its columns make "
+                f"it a {self.reading.layout.name}."
+            )
+            remedy = "Correct the columns' meanings, or leave the mapping's kind blank."
+            self.questions.append(Question(cause, remedy, "mapping"))
+
+    def _date_boards(self) -> Iterator[Question]:
+        """Flights with clocks and no dates take the day of their file, or else give only routes."""
+        reading, given = self.reading, self.reading.given
+        if not dates.is_undated(reading) or (is_periodic(reading) and given.start and given.end):
+            return
+        start = replace(reading, fixed={n: c for n, c in reading.fixed.items() if n not in f.TIMES})
+        routes, _ = assignment.assigned(start, TIMETABLE)
+        if reading.turnarounds:
+            untimed = {n: c for n, c in reading.fields.items() if n not in (*f.TIMES, *f.ESTIMATES)}
+            routes = replace(reading, layout=TIMETABLE, fields=untimed)
+        varying = [column for column in dates.unread_dates(reading) if column.distinct > 1]
+        as_routes = assignment.is_whole(routes) and not varying
+        # A list of routes keeps its meaning under a dated name, but not when one day is asked for.
+        board = not as_routes or (
+            not is_periodic(reading)
+            and (
+                reading.turnarounds
+                or (given.start and given.start == given.end)
+                or reading.has("status", "direction", *times.true_times(reading))
+            )
+        )
+        days = [dates.one_day(table.name, table.title, given) for table in self._tables]
+        if board and None not in days and not is_periodic(reading):
+            if len(self._tables) == 1:
+                dates.refuse_several_days(reading)
+        elif as_routes:
+            self.reading = routes
+            routes.notes.append(f"{routes.name} has times but no dates, so it gives routes only.")
+        else:
+            yield dates.no_dates(reading)
+
+    def _check(self) -> Iterator[Question]:
+        reading = self.reading
+        if any(question.setting in ("derive", None) for question in self.questions):
+            return
+        rows = pl.DataFrame([column.cells for column in reading.columns])
+        rows = rows.head(_PERIODS_TRIED) if is_periodic(reading) else rows
+        plan, body = Planner(reading, self._tables[0].header).planned(
+            reading.name, frame_body(rows)
+        )
+        plan = replace(plan, day=self.day_of(self._tables[0]))
+        gazetteer = Gazetteer(reading.places.with_names(plan.place_names))
+        task = Task(0, 0, body.pieces[0], plan, gazetteer, reading.given.where, False, True)
+        (batch,) = task.read()
+        trial = Trial(reading, batch.rows.filter("wanted") if task.where else batch.rows)
+        for check in _CHECKS:
+            yield from check(trial)
+        self.summary = summary(trial)
+
+
+TIMETABLE = replace(assignment.ROUTE_LIST, name="timetable with no dates")
+
+
+def _incomplete(start: Reading, lacking: list[str]) -> UnrecognisedError:
+    wanted = "; ".join(need.replace("|", " or ").replace("+", ", ") for need in lacking)
+    cause = f"this is a {start.layout.name} file, but it has no column for {wanted}."
+    return UnrecognisedError(cause, start.layout.advice)
+
+
+def _start(table: PlainTable, sample: Sample, given: Options, places: Places) -> Reading:
+    """A reading with only the fields that the table's form and the user give."""
+    rows = sample.rows
+    if KEEP in table.fields:
+        rows = rows.filter(pl.nth(table.header.index(table.fields[KEEP])).cast(pl.String) == "true")
+    layout = table.layout or assignment.LOG
+    reading = Reading(
+        table.name,
+        f"{table.title} {sample.footer}",
+        profiles(table.header, rows, places),
+        given,
+        places,
+        replace(layout, quiet_days=table.quiet_days or layout.quiet_days),
+        sample.complete,
+    )
+    ignored = reading.among(given.ignored)
+    derived = {name: table.fields[name] for name in given.expressions}
+    for name, header in {**table.fields, **given.columns, **derived}.items():
+        if (column := reading.find(header)) and column not in ignored:
+            reading.fixed = {n: c for n, c in reading.fixed.items() if c is not column}
+            reading.fixed[name] = column
+    return reading

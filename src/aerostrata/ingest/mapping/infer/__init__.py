@@ -1,1 +1,0 @@
-"""From a sheet's headers and values to a draft of its mapping, one step in each file."""

@@ -1,0 +1,1 @@
+"""What each column's values are, whatever its header or its language."""

@@ -1,0 +1,103 @@
+"""Rows that repeat another row's aircraft: unmarked codeshares, and tows between stands."""
+
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.table import Question
+from aerostrata.ingest.profiles.kinds import Values
+from aerostrata.ingest.reading.reading import Reading, with_options
+from aerostrata.ingest.reading.times import true_times
+from aerostrata.ingest.values.words import each, flight_parts
+
+# Rivals do leave for one airport in the same minute, but on under this share of a board's rows.
+_BY_CHANCE = 0.04
+# From this share up, nothing but codeshares explains it.
+_SURELY = 0.15
+
+
+def settle_codeshares(reading: Reading) -> Iterator[Question]:
+    """With no actual times to match, rows with one route and minute may still be one aircraft."""
+    far = reading.has(*f.ENDS, "other", "route")
+    times = reading.has(*f.TIMES)
+    marked = reading.has("codeshare", "operating") or reading.turnarounds
+    paired = true_times(reading) and reading.has(*f.SCHEDULED, "scheduled_time")
+    if (
+        reading.kind != "flights"
+        or marked
+        or paired
+        or not (far and times and reading.has("flight"))
+    ):
+        return
+    when = reading.has(*f.DATES, *f.PERIOD, "weekdays", "month", "day", "direction", "airport")
+    key = [reading.fields[name] for name in (*far, *times, *when)]
+    places = [c for c in reading.columns if c.concepts & {"gate", "terminal"} and c.examples]
+    signs = [*places, *(reading.fields[name] for name in reading.has("registration", "aircraft"))]
+    rows = pl.DataFrame([column.cells for column in reading.columns])
+    rows = rows.with_columns(
+        **{n: reading.fields[n].cells for n in reading.has("flight", "carrier")}
+    )
+    by, beside = ([column.cells.name for column in group] for group in (key, signs))
+    sold = sold_by_others(rows, by, beside)
+    flights = rows.n_unique(list({*by, *reading.has("flight", "carrier")}))
+    surplus = rows.filter(sold).n_unique(list({*by, "flight"})) if sold.any() else 0
+    # A gate or a registration that two rows share is evidence. A terminal or a type is not.
+    telling = any(c.distinct > 8 for c in places) or reading.has("registration")
+    common = surplus >= max(3, _BY_CHANCE * flights)
+    if (common and (telling or surplus >= _SURELY * flights)) or (
+        places and reading.has("registration")
+    ):
+        reading.same_aircraft = key, signs
+    elif common:
+        yield with_options(
+            f"{surplus:,} of {flights:,} flights have the route and the minute of another, and "
+            "no column says whether they are codeshares.",
+            "derive",
+            {"codeshare=true": "they are", "codeshare=false": "each is its own aircraft"},
+        )
+
+
+def sold_by_others(cells: pl.DataFrame, key: Sequence[str], signs: Sequence[str]) -> pl.Series:
+    """Which rows repeat another airline's: equal in `key`, and equal or blank in `signs`.
+
+    The operator's row is taken to be the one with the fewest blanks, and then the shortest number,
+    as sellers number their codeshares in the thousands.
+    """
+    airline = each(cells["flight"], lambda text: flight_parts(text)[0], pl.String)
+    digits = each(cells["flight"], lambda text: len(flight_parts(text)[1] or ""), pl.UInt32)
+    agreeing = (pl.col(name).fill_null(pl.col(name).max().over(key)) for name in {*signs} - {*key})
+    rows = cells.select(
+        "flight",
+        group=pl.struct(*dict.fromkeys(key), *agreeing).hash(),
+        airline=pl.coalesce(
+            airline, pl.col("carrier" if "carrier" in cells else "flight").cast(pl.String)
+        ),
+        rank=pl.sum_horizontal(0, *(pl.col(name).is_null() for name in signs)) * 10 + digits,
+    )
+    # A seller may give one aircraft two numbers, but its operator's two numbers are two aircraft.
+    operator = pl.col("airline").sort_by("rank", maintain_order=True).first().over("group")
+    return rows.select((pl.col("airline") != operator).fill_null(False)).to_series()
+
+
+def settle_tows(reading: Reading) -> None:
+    """A stay that starts when the same aircraft's last one ends is a tow, and no arrival."""
+    if not reading.turnarounds or reading.has("stay") or reading.kind != "flights":
+        return
+    came, left = (reading.fields[reading.has(*f.FIELDS_AT[s])[0]] for s in ("arrival", "departure"))
+    named = [
+        reading.fields[name] for name in reading.has("registration", "arrival_flight", "flight")
+    ]
+    unread = [c for c in reading.free() if not c.concepts & {"gate", "terminal", "runway"}]
+    # It takes a column with a value for each aircraft, or for each stay.
+    unread = [c for c in unread if c.distinct > 0.4 * reading.rows and not c.holds(Values.STAMPS)]
+    for column in named or unread:
+        stays = pl.DataFrame({"key": column.cells, "came": came.cells, "left": left.cells})
+        stays = stays.cast(pl.String).filter(pl.col("came") != pl.col("left"))
+        if stays.join(stays, left_on=["key", "came"], right_on=["key", "left"], how="semi").height:
+            reading.fields["stay"] = column
+            reading.notes.append(
+                f"In {reading.name}, a stay that starts when another with its {column.label!r} "
+                "ends is taken as a tow."
+            )
+            return

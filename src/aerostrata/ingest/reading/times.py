@@ -1,0 +1,290 @@
+"""Which times are planned and which are actual, where the headers leave that open.
+
+Planned times keep to the five-minute marks, and actual ones scatter around them.
+"""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from aerostrata.ingest.lexicon.lookup import senses
+from aerostrata.ingest.lexicon.meanings import UNKNOWN, has_happened, is_blank, outcome, word_in
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.table import Question
+from aerostrata.ingest.profiles.kinds import WRITTEN_TIMES, Values
+from aerostrata.ingest.profiles.profile import Profile
+from aerostrata.ingest.reading import rules
+from aerostrata.ingest.reading.reading import Reading, with_options
+from aerostrata.ingest.values.stamps import DAY, date_and_clock
+
+# The usual flight is within these minutes of its plan. Boarding is earlier.
+_EARLY, _LATE = -14, 45
+_NEAR = 90
+# With this many times, the five-minute marks tell a plan from what happened.
+_ENOUGH_TIMES = 10
+_LONGEST_USUAL_FLIGHT = 6 * 60
+# Delays that are mostly above this are in seconds.
+_LONG_DELAY = 240
+_SAYS_WHICH = {"scheduled", "actual", "estimated", "runway", "block"}
+
+
+def settle_times(reading: Reading) -> Iterator[Question]:
+    _settle_period(reading)
+    _settle_dates(reading)
+    if reading.kind == "counts" and reading.has("hour", "time"):
+        reading.fields.pop("bin_end", None)
+    if reading.kind != "flights":
+        return
+    _drop_strays(reading)
+    _ends_by_distance(reading)
+    for estimate, plan in f.ESTIMATES.items():
+        # Where a table has no other times at that end, its estimates are its plan.
+        if reading.inferred(estimate) and not any(
+            f.same_end(estimate, t) and is_near(reading, estimate, t) for t in reading.has(*f.TIMES)
+        ):
+            reading.move(estimate, estimate if reading.has(plan) else plan)
+    if reading.has(*f.PERIOD, "weekdays", "monday"):
+        for actual in reading.has(*f.PLAN_OF):
+            reading.fields.setdefault(f.PLAN_OF[actual], reading.fields.pop(actual))
+        return
+    _pair_plans_with_actuals(reading)
+    _settle_delays(reading)
+    yield from _times_in_status(reading)
+
+
+def is_near(reading: Reading, one: str | Profile, other: str, most: int = _NEAR) -> bool:
+    usual = reading.minutes_after(one, other).abs().quantile(0.5)
+    return usual is not None and usual <= most
+
+
+def same_instants(reading: Reading, one: str | Profile, other: str) -> bool:
+    """Whether a column has a field's times again, perhaps on another clock."""
+    apart = reading.minutes_after(one, other).drop_nulls()
+    return len(apart) > 0 and (apart % 30 == 0).sum() >= 0.98 * len(apart)
+
+
+def scatters_around(reading: Reading, actual: str | Profile, plan: str | Profile) -> bool:
+    late = reading.minutes_after(actual, plan).drop_nulls()
+    return (
+        late.n_unique() > 1
+        and _EARLY <= (late.quantile(0.5) or 0) <= _LATE
+        and bool((late % 30 != 0).any())
+    )
+
+
+def on_the_marks(reading: Reading, column: str | Profile) -> float:
+    """The share of the times that are whole multiples of five minutes."""
+    clocks = reading.stamps(column)["clock"].drop_nulls()
+    return int((clocks % 5 == 0).sum()) / max(len(clocks), 1)
+
+
+def true_times(reading: Reading) -> list[str]:
+    """The fields that say when a flight did fly. A bare "Time" may be its plan."""
+
+    def shows(name: str) -> bool:
+        said = reading.confirmed(name) and name != "time"
+        return said or not _is_plain(reading, name) or bool(reading.has(f.PLAN_OF[name]))
+
+    found = reading.has(*f.PLAN_OF)
+    return [
+        name
+        for name in found
+        if not reading.own or shows(name) or (name != "time" and on_the_marks(reading, name) < 0.5)
+    ]
+
+
+def flew(reading: Reading) -> pl.Series:
+    """The rows with an actual time that is no mere copy of the plan."""
+    found = pl.repeat(False, reading.rows, eager=True)
+    for name in true_times(reading):
+        timed = (reading.stamps(name)["clock"] > 0).fill_null(False)
+        if reading.has(f.PLAN_OF[name]):
+            timed &= reading.minutes_after(name, f.PLAN_OF[name]).ne_missing(0)
+        found |= timed
+    return found
+
+
+def _is_plain(reading: Reading, name: str) -> bool:
+    return not reading.fields[name].concepts & _SAYS_WHICH
+
+
+def _settle_period(reading: Reading) -> None:
+    """Two dates are a period only if they span days, and weekdays belong only to a period."""
+    fields, days = reading.fields, reading.fields.get("weekdays")
+    several = reading.has("monday") or (days and days.holds(Values.WEEKDAYS))
+    later = [c for c in reading.rivals.get("date", ()) if c in reading.free()]
+    if several and later and not reading.has(*f.PERIOD):
+        fields["valid_from"], fields["valid_to"] = fields.pop("date"), later[0]
+    if not reading.has("valid_from"):
+        reading.drop("valid_to")
+    elif reading.has("date"):
+        reading.drop(*f.PERIOD)
+    elif not several and not _spans_days(reading):
+        fields.pop("valid_to", None)
+        reading.move("valid_from", "date")
+    if not reading.has(*f.PERIOD) and (reading.has("day") or reading.days().count()):
+        reading.drop("weekdays", *f.DAYS_OF_WEEK)
+
+
+def _settle_dates(reading: Reading) -> None:
+    """A date that is named for a time which the table lacks is the date of the whole row."""
+    fields = reading.fields
+    for name in reading.inferred(*f.DATES[1:]):
+        time = name.removesuffix("_date")
+        partners = (
+            time,
+            *f.FIELDS_AT.get(time.removeprefix("actual_"), ())[1:],
+            f"scheduled_{time}",
+        )
+        if not reading.has(*partners):
+            fields.setdefault("date", fields[name])
+            del fields[name]
+    untimed = reading.kind != "routes" and not reading.has(
+        *f.TIMES, *f.ESTIMATES, "hour", "bin_end"
+    )
+    if untimed and reading.has("date") and (reading.stamps("date")["clock"] > 0).any():
+        reading.move("date", "time")
+
+
+def _spans_days(reading: Reading) -> bool:
+    if not reading.has("valid_to"):
+        return False
+    days = reading.stamps("valid_to")["day"] - reading.stamps("valid_from")["day"]
+    return not days.count() or bool((days.abs() > 2).any())
+
+
+def _drop_strays(reading: Reading) -> None:
+    """A bare "Time" may be a duration, or the moment of the export."""
+    if not reading.inferred("time") or "actual" in reading.fields["time"].concepts:
+        return
+    column, others = reading.fields["time"], reading.has(*f.TIMES, *f.ESTIMATES)
+    others.remove("time")
+    short = (reading.stamps("time")["clock"].quantile(0.8) or 0) < _LONGEST_USUAL_FLIGHT
+    lasting = column.concepts & {"flight", "block"} and column.holds(Values.CLOCKS)
+    comparable = [name for name in others if reading.minutes_after("time", name).count()]
+    far = comparable and not any(is_near(reading, "time", name) for name in comparable)
+    twin = any(same_instants(reading, "time", name) for name in comparable)
+    exported = column.distinct == 1 and reading.rows > 12
+    if far or twin or exported or (lasting and short) or (others and "time" in reading.by_values):
+        del reading.fields["time"]
+
+
+def _ends_by_distance(reading: Reading) -> None:
+    """Two unnamed times are a flight's ends, if the one follows the other by a block time."""
+    timed = [c for c in reading.free() if c.holds(*WRITTEN_TIMES) and c.distinct > 1]
+    if reading.has(*f.TIMES) != ["time"] or "time" not in reading.by_values or len(timed) != 1:
+        return
+    first, second = reading.fields["time"], timed[0]
+    minutes = reading.minutes_after(second, first).drop_nulls() % DAY
+    in_order = ((minutes >= 20) & (minutes < 15 * 60)).sum() > 0.9 * len(minutes)
+    varies = len(reading.has(*f.ENDS)) == 2 and minutes.n_unique() > 3 and (minutes.std() or 0) > 20  # type: ignore[operator]
+    if in_order and varies and len(minutes) >= _ENOUGH_TIMES:
+        planned = min(on_the_marks(reading, column) for column in (first, second)) > 0.9
+        del reading.fields["time"]
+        reading.fields |= zip(
+            f.SCHEDULED if planned else f.AT_HOME["time"], (first, second), strict=True
+        )
+
+
+def _pair_plans_with_actuals(reading: Reading) -> None:
+    fields = reading.fields
+    # "Time" beside "Actual" or "Estimated" is the plan.
+    for name in reading.inferred("time", "actual_departure", "actual_arrival"):
+        plan = f.PLAN_OF[name]
+        sure = [t for t in reading.has(*f.PLAN_OF, *f.ESTIMATES) if not _is_plain(reading, t)]
+        beside = [t for t in sure if f.same_end(t, name) and is_near(reading, t, name)]
+        runway = all(t in ("takeoff", "landing", "runway_time") for t in beside)
+        planned = not runway or on_the_marks(reading, name) > 0.9
+        taken = any(f.same_end(p, name) for p in reading.has(*f.SCHEDULED, "scheduled_time"))
+        if _is_plain(reading, name) and beside and planned and not taken:
+            reading.move(name, plan)
+    for column in reading.free():
+        if column.holds(*WRITTEN_TIMES) and column.distinct > 1:
+            _pair_with(reading, column)
+    for actual, plan in f.PLAN_OF.items():
+        if reading.has(actual, plan) == [actual, plan] and fields[actual] is fields[plan]:
+            del fields[actual]
+
+
+def _pair_with(reading: Reading, column: Profile) -> None:
+    """A further column of times, whose header says little, may be the other half of a pair."""
+    meant = senses(column.header)
+    for actual in ("time", "actual_departure", "actual_arrival"):
+        plan = f.PLAN_OF[actual]
+        known = reading.has(actual, plan)
+        named = rules.LOG[actual].header_score(meant) is not None
+        if len(known) != 1 or not (
+            named or any(s.concepts <= rules.VAGUE | {"time"} for s in meant)
+        ):
+            continue
+        other = reading.fields[known[0]]
+        enough = reading.minutes_after(column, other).count() >= _ENOUGH_TIMES
+        marks = on_the_marks(reading, column), on_the_marks(reading, other)
+        stated = known == [actual] and not _is_plain(reading, actual)
+        is_plan = (named and stated) or (enough and marks[0] > 0.9 and marks[1] < 0.6)
+        is_actual = enough and marks[1] > 0.9 and marks[0] < 0.6 and not true_times(reading)
+        if known == [actual] and is_plan and scatters_around(reading, other, column):
+            reading.fields[plan] = column
+        elif (
+            is_actual and not reading.has(*f.ESTIMATES) and scatters_around(reading, column, other)
+        ):
+            reading.fields[plan], reading.fields[actual] = other, column
+        else:
+            continue
+        reading.rivals.pop(actual, None)
+        return
+
+
+def _settle_delays(reading: Reading) -> None:
+    """A delay in minutes and a planned time give the actual one."""
+    delays = reading.inferred("delay", "departure_delay", "arrival_delay")
+    if any(_in_seconds(reading.fields[name]) for name in delays):
+        reading.drop(*delays)
+    for name in reading.inferred(*delays) if not true_times(reading) else ():
+        # Where no flight is on time, the blanks may be those that were.
+        column = reading.fields[name]
+        if column.filled < 0.8 and not (column.numbers <= 0).any() and reading.has(*f.SCHEDULED):
+            del reading.fields[name]
+    times = reading.has(*f.TIMES)
+    if reading.has("delay") and len(times) == 1 and times[0] in f.SCHEDULED:
+        minutes = reading.fields["delay"].numbers
+        if (minutes <= 0).any() and minutes.n_unique() > 2:
+            side = times[0].removeprefix("scheduled_")
+            reading.fields.setdefault(f"{side}_delay", reading.fields.pop("delay"))
+
+
+def _in_seconds(delays: Profile) -> bool:
+    late = delays.numbers.filter(delays.numbers > 0)
+    long = (late > _LONG_DELAY).sum() * 2 > len(late)
+    return long and (len(late) > 2 or bool((late % 60 == 0).all()))
+
+
+def _times_in_status(reading: Reading) -> Iterator[Question]:
+    """A board may give the actual time only as "Landed 9:05", beside the planned one."""
+    times = reading.has(*f.TIMES)
+    if not reading.has("status") or len(times) != 1 or true_times(reading):
+        return
+    status, (planned,) = reading.fields["status"], times
+    if reading.confirmed("time") or not status.mostly(
+        lambda t: date_and_clock(t)[1] is not None, 0.5
+    ):
+        return
+    # Every row without a time must be a flight that has not flown, since it will not count.
+    untimed = status.cells.filter(reading.stamps(status)["clock"].is_null()).drop_nulls()
+    flown = [cell for cell in untimed if has_happened(cell) and not is_blank(cell)]
+    flown += [c for c in untimed if outcome(word_in(c)) == UNKNOWN and ":" in c]
+    plan = f.PLAN_OF.get(planned, planned)
+    if not flown:
+        reading.move(planned, plan)
+        reading.fields[f.ACTUAL_OF[plan]] = status
+    elif len(flown) <= max(1, 0.1 * reading.rows):
+        timed = f"{plan}={reading.fields[planned].label},{f.ACTUAL_OF[plan]}={status.label}"
+        yield with_options(
+            f"the column {status.label!r} gives actual times, but none can be read in "
+            f"{flown[0]!r}.",
+            "columns",
+            {
+                timed: "such rows are to be left out",
+                f"remarks={status.label}": "all flights are to count at their planned times",
+            },
+        )

@@ -1,1 +1,0 @@
-"""Schedules whose rows have a period and weekdays."""

@@ -1,0 +1,105 @@
+"""The plain tables on each sheet, gathered into groups that have one layout."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from aerostrata.ingest.files.sheet import Sheet
+from aerostrata.ingest.grid.across import unpivoted
+from aerostrata.ingest.grid.expressions import with_expressions
+from aerostrata.ingest.grid.header import find_header, labels
+from aerostrata.ingest.grid.merged import with_cells_repeated
+from aerostrata.ingest.grid.sections import sections, side_by_side
+from aerostrata.ingest.grid.table import PlainTable
+from aerostrata.ingest.lexicon.meanings import side_of_label
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.options import Options
+from aerostrata.ingest.mapping.table import TableMapping
+from aerostrata.ingest.profiles.sample import Sample, first_rows, whole_table
+from aerostrata.ingest.reading.zones import zone_in_title
+from aerostrata.ingest.values.words import squeeze
+from aerostrata.reference.airports import Places
+
+# With this many rows, a code on nearly all of them is the table's own airport.
+_SOME_ROWS = 8
+
+
+@dataclass
+class Group:
+    """Tables that are read as one. `given` is what the user and the `applied` mapping say."""
+
+    given: Options
+    applied: TableMapping | None
+    tables: list[PlainTable] = field(default_factory=list)
+    samples: list[Sample] = field(default_factory=list)
+
+
+def plain_tables(
+    name: str, sheet: Sheet, options: Options, places: Places, rows: int
+) -> Iterator[tuple[object, Group]]:
+    """Each table with a sample of about so many rows, under a key that is equal for one layout."""
+    if sheet.refusal:
+        raise sheet.refusal
+    named = [*sheet.fields.values(), *options.columns.values()]
+    named += [column.header for mapping in options.mappings for column in mapping.columns]
+    header = find_header(sheet.head, named)
+    applied = options.mapping_for(name, labels(header.cells, len(sheet.head[header.rows - 1])))
+    if header.layout and applied and applied.kind not in ("", header.layout.kind):
+        header = find_header(sheet.head, named, applied.kind)
+    whole = PlainTable.of(name, sheet, header)
+    sample = _sample(whole, rows)
+    tables = (
+        [whole]
+        if whole.layout or whole.form
+        else _reshaped(whole, sample, options.under(applied), places)
+    )
+    for table in tables:
+        if table is not whole:
+            applied = options.mapping_for(table.name, labels(table.header))
+        given = options.under(applied)
+        table = with_expressions(table, given.expressions)
+        own = sample if table is whole else _sample(table, rows)
+        yield (_layout(table), id(applied)), Group(given, applied, [table], [own])
+
+
+def _sample(table: PlainTable, rows: int) -> Sample:
+    # A publisher vouches for its columns, but not for a status that a user has added.
+    layout = table.layout
+    added = layout and layout.by_minutes and "status" in str(table.header).lower()
+    vouched = layout and not added and (not table.header or _has_needs(table))
+    return first_rows(table) if vouched else whole_table(table, rows)
+
+
+def _has_needs(table: PlainTable) -> bool:
+    assert table.layout
+    return not table.layout.lacks(table.layout.positions(table.header))
+
+
+def _reshaped(
+    whole: PlainTable, sample: Sample, given: Options, places: Places
+) -> list[PlainTable]:
+    tables = side_by_side(whole)
+    tables = sections(tables) if sample.divided or len(tables) > 1 else tables
+    tables = [with_cells_repeated(table) for table in tables]
+    # Counts that the user has named are read as they stand.
+    own = set(map(squeeze, whole.header))
+    named = any(squeeze(given.columns.get(name, "-")) in own - {""} for name in f.AMOUNTS[:4])
+    derived = given.expressions.keys() & f.AMOUNTS[:4]
+    return tables if named or derived else [unpivoted(table, places) for table in tables]
+
+
+def _layout(table: PlainTable) -> object:
+    """All that the reading of a table depends on, besides its cells and its date."""
+    if table.layout:
+        # These cost next to nothing to read, and each may have been saved again in its own way.
+        return object()
+    labelled = (*table.name.rsplit("/", 1), table.title)
+    rows = [row for row in table.head if any(row)]
+    codes = Counter(c for row in rows for c in set(row) if c and re.fullmatch("[A-Z]{3,4}", c))
+    usual = {code for code, count in codes.items() if count > 0.9 * len(rows) >= 0.9 * _SOME_ROWS}
+    return (
+        *(tuple(table.header), table.form, tuple(table.fields.items()), frozenset(usual)),
+        *(tuple(map(side_of_label, labelled)), "utc" in table.name.lower()),
+        *(zone_in_title(table.title), tuple(re.findall(r"\b[A-Z]{3,4}\b", table.title))),
+    )
