@@ -144,10 +144,13 @@ def test_numpys_numbers_count_as_pythons(traffic):
 def test_terminal_page_and_notebook_open_with_the_same_sentences(types, path, cli):
     sentences = page_of(types).lead
     assert sentences[0].startswith("ORD had 2 clearly distinct day types")
-    assert types.answer().startswith("\n".join(sentences))
+    (reading,) = page_of(types).reading
+    assert reading.startswith("flights.parquet was read as flights, at the times under")
+    assert types.answer().startswith("\n".join([reading, "", *sentences]))
     assert cli("days", path, "--airport", "ORD", "--no-report").stdout.startswith(types.answer())
     shown = types._repr_html_()
-    assert html.unescape(re.sub("<.*?>", "", shown)).strip().startswith(" ".join(sentences))
+    words = html.unescape(re.sub("<.*?>", " ", shown)).split()
+    assert " ".join(words).startswith(" ".join([reading, *sentences]))
     (image,) = re.findall('src="data:image/png;base64,(.*?)"', shown)
     assert base64.b64decode(image).startswith(b"\x89PNG")
 

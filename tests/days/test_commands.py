@@ -64,7 +64,10 @@ def test_a_file_of_one_airport_needs_no_code(cli, two_airports):
         ("days two.csv --airport TSN --windows peak=11", "trough=4-5"),
         ("days zeros.csv", "no traffic"),
         ("days zeros.csv --airport TSN", "no traffic"),
-        ("days huge.csv --paper --columns arrivals=arrivals,departures=departures", "be right"),
+        (
+            "days huge.csv --paper --columns arrivals=arrivals,departures=departures",
+            "no airport has",
+        ),
         ("classify two.csv two.csv", "not a model"),
     ],
 )

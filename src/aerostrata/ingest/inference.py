@@ -49,8 +49,13 @@ class Inference:
         self._tables = tables
         self.reading = _start(tables[0], sample, given, places)
         self._ask(self._choose)
-        if self.questions:
-            return
+        if not self.questions:
+            self._read()
+        if self.questions and not self.reading.rows:
+            empty = Question("it has a header but no rows.", "Export it again.", traffic=False)
+            self.questions = [empty]
+
+    def _read(self) -> None:
         self.recognised = True
         self._settle()
         if self.reading.own and self.reading.rows:
@@ -58,9 +63,6 @@ class Inference:
         # The airport is asked for last: by then, no column that could give it is left unread.
         if self.reading.viewpoint.home == ends.UNNAMED:
             self.questions.append(ends.no_airport(self.reading))
-        if self.questions and not self.reading.rows:
-            empty = Question("it has a header but no rows.", "Export it again.", traffic=False)
-            self.questions = [empty]
 
     def day_of(self, table: PlainTable) -> int | None:
         """The date of a board whose rows have none."""

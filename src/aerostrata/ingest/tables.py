@@ -60,7 +60,8 @@ def plain_tables(
         given = options.under(applied)
         table = with_expressions(table, given.expressions)
         own = sample if table is whole else _sample(table, rows)
-        yield (_layout(table), id(applied)), Group(given, applied, [table], [own])
+        typed = tuple(kind.is_temporal() and kind for kind in own.rows.dtypes)
+        yield (_layout(table), typed, id(applied)), Group(given, applied, [table], [own])
 
 
 def _sample(table: PlainTable, rows: int) -> Sample:

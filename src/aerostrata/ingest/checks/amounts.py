@@ -58,7 +58,7 @@ def spacing(trial: Trial) -> Iterator[Question]:
     column, days = reading.fields[name], (trial.counted["start"] // DAY).unique().sort()
     gaps = days.diff().drop_nulls()
     for shift, end in enumerate(("first", "last")):
-        if len(days) > 1 + shift and ((days + shift).cast(pl.Date).dt.day() == 1).all():
+        if (gaps <= 366).sum() > shift and ((days + shift).cast(pl.Date).dt.day() == 1).all():
             cause = (
                 f"every date in {column.quoted()} is the {end} of a month, so these look like "
                 "monthly totals."
@@ -143,22 +143,21 @@ def _people(trial: Trial, name: str) -> str | None:
     about = concepts(reading.title) | concepts(reading.name)
     if about & {"people", "passengers"} and not about & _OF_AIRCRAFT and not parts:
         return "its title or name speaks of people"
-    if reading.kind == "routes":
-        return None
-    # Aircraft that land take off again, so a day's two counts are nearly equal.
-    days = trial.counted.group_by("airport", pl.col("time") // DAY).agg(
-        pl.sum("arrivals", "departures")
-    )
-    days = days.filter(pl.min_horizontal("arrivals", "departures") > 30)
-    gaps = (days["arrivals"] - days["departures"]).abs() / (days["arrivals"] + days["departures"])
-    if (
-        reading.complete
-        and len(gaps) > 13
-        and gaps.n_unique() > 10
-        and (gaps.quantile(0.5) or 0) > 0.08
-    ):
+    if reading.kind == "counts" and reading.complete and _is_unbalanced(trial.counted):
         return "on most days, arrivals and departures are too far apart for aircraft"
     return None
+
+
+def _is_unbalanced(rows: pl.DataFrame) -> bool:
+    """Aircraft that land take off again, so a day's two counts keep to one ratio. People do not."""
+    days = rows.group_by("airport", pl.col("time") // DAY).agg(pl.sum("arrivals", "departures"))
+    days = days.filter(pl.min_horizontal("arrivals", "departures") > 30)
+    total = pl.col("arrivals") + pl.col("departures")
+    share = pl.col("arrivals") / total
+    gap = (share - share.median().over("airport")).abs()
+    # The second test asks for far more scatter than chance gives to small counts.
+    scattered = (gap.median() > 0.03) & ((2 * gap * total.sqrt()).median() > 2)
+    return days.height > 13 and bool(days.select(scattered).item())
 
 
 def totals(trial: Trial) -> Iterator[Question]:

@@ -103,7 +103,9 @@ def unknown_airports(trial: Trial) -> Iterator[Question]:
             column.holds(Values.FLIGHTS) and column.distinct > 3
         )
         coded = column.holds(Values.CODES) or not column.holds(Values.NAMES, Values.BLANK)
-        doubted = coded and column.distinct > 3 and reading.kind != "routes"
+        # In a table of counts or routes, a column that is headed so may have a user's own codes.
+        stated = reading.kind != "flights" and name not in reading.by_values
+        doubted = coded and column.distinct > 3 and not stated
         if not wrong and (not doubted or reading.confirmed(name)):
             continue
         codes = column.codes.filter(trial.counts | trial.counted.is_empty()).drop_nulls()

@@ -78,7 +78,7 @@ def with_both_ends(
     elsewhere = away(near).is_not_null() & away(far).is_not_null() & ("airport" not in cells)
     if has_home:
         # Boards put the far end under either header, whichever way the flight goes.
-        far = pl.coalesce(away(far), other, away(near), far)
+        far = pl.coalesce(away(far), other, away(near), pl.when(near == far).then(far))
         near = pl.when(elsewhere).then(near).otherwise(home)
     else:
         far = pl.coalesce(far, other)

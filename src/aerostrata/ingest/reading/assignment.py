@@ -198,7 +198,8 @@ def _is_possible(name: str, column: Profile, header: float | None, reading: Read
             sum(c.holds(Values.CODES) for c in reading.columns) > 1
             and "count" not in column.concepts
         )
-        return bool(said) or (column.distinct > 2 and (has_single_flights(reading) or pair))
+        varied = column.distinct >= min(reading.rows, 3)
+        return bool(said) or (varied and (has_single_flights(reading) or pair))
     if name == "status":
         # It may be that of the aircraft's previous flight, or of a booking.
         others = column.concepts & {

@@ -87,9 +87,10 @@ def _drop_own_name(reading: Reading) -> None:
 def is_twin(one: Profile, other: Profile) -> bool:
     """Whether two columns name the same airports, as codes and names do."""
     pairs = pl.DataFrame([one.codes.alias("a"), other.codes.alias("b")]).drop_nulls().unique()
-    return 0 < pairs.height <= 1.15 * max(pairs["a"].n_unique(), pairs["b"].n_unique()) and (
-        pairs.height <= 1.5 * min(pairs["a"].n_unique(), pairs["b"].n_unique())
-    )
+    fewer, more = sorted(pairs[name].n_unique() for name in "ab")
+    # A value that the other column has in another row is that row's far end.
+    crossed = (pairs["a"].is_in(pairs["b"].implode()) & (pairs["a"] != pairs["b"])).any()
+    return 0 < pairs.height <= min(1.15 * more, 1.5 * fewer) and not crossed
 
 
 def _prefer_codes(reading: Reading) -> None:

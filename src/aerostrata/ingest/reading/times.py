@@ -137,7 +137,8 @@ def _settle_dates(reading: Reading) -> None:
             f"scheduled_{time}",
         )
         if not reading.has(*partners):
-            fields.setdefault("date", fields[name])
+            fields.setdefault("date", fields.pop(name))
+        elif reading.has(time) and same_instants(reading, name, time):
             del fields[name]
     untimed = reading.kind != "routes" and not reading.has(
         *f.TIMES, *f.ESTIMATES, "hour", "bin_end"
