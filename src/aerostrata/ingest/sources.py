@@ -65,7 +65,8 @@ def plan_sources(
             else:
                 (problems if _stops(table, file, tables) else passed).append(table.mapping)
     if problems or not read:
-        raise _refusal(problems or passed)
+        # A workbook's cover and notes, which have one column, say least about what is wrong.
+        raise _refusal(problems or sorted(passed, key=lambda table: len(table.columns) == 1))
     ready = [table for table, _ in read]
     check_effect(options, ready)
     plans = overruled(options, ready)

@@ -8,6 +8,7 @@ from itertools import pairwise
 import polars as pl
 
 from aerostrata.core.errors import InputError
+from aerostrata.core.settings import setting
 from aerostrata.core.words import some
 from aerostrata.ingest.files.sheet import UnrecognisedError
 from aerostrata.ingest.grid import labels
@@ -222,7 +223,8 @@ def _refuse_periods(table: PlainTable, counted: list[_Counted]) -> None:
         raise UnrecognisedError(
             "it has periods across the columns, such as months, quarters or years "
             f"({some([table.header[c.position] for c in named], 4)}), a form that is not read.",
-            "Give counts with a date on each row, or routes with one column of flights.",
+            "Give counts with a date on each row. For routes, name one column of flights with "
+            f"{setting('columns', 'flights=HEADER')}.",
         )
 
 

@@ -69,7 +69,9 @@ def facets(heading: str) -> dict[str, str]:
 def with_headings(table: PlainTable, *, among_others: bool) -> PlainTable:
     """The table with a column for what its headings say, if they differ or it has siblings."""
     data = table.rows.filter(FILLED > 1)["line"]
-    lone = table.rows.filter(FILLED == 1, pl.col("line") < data.max()).head(MOST_HEADINGS)
+    # A report's closing list of its settings has headings too, over rows of a few cells.
+    last = table.rows.filter(FILLED > 1, FILLED.max() < FILLED * 4)["line"].max()
+    lone = table.rows.filter(FILLED == 1, pl.col("line") < last).head(MOST_HEADINGS)
     within = lone.select("line", text=pl.coalesce(pl.exclude("line", "written"))).rows()
     titles = [(0, *texts(row)) for row in table.titles if len(texts(row)) == 1]
     said: dict[str, dict[int, str]] = {}

@@ -279,7 +279,9 @@ def profiles(header: Row, rows: pl.DataFrame, places: Places) -> list[Profile]:
     if rows.width > 1:
         filled = pl.sum_horizontal(pl.all().is_not_null())
         echoes = [pl.col(c.name) == headers[n] for n, c in enumerate(rows) if c.dtype == pl.String]
-        rows = rows.filter(filled > 1, pl.sum_horizontal(0, *echoes) * 2 <= filled)
+        # Notes under a wide table may fill a few cells each.
+        in_table = (filled * 4 > filled.max()).reverse().cum_max().reverse()
+        rows = rows.filter(filled > 1, in_table, pl.sum_horizontal(0, *echoes) * 2 <= filled)
     names = labels(header, rows.width)
     return [Profile(n, headers[n], names[n], cells, places) for n, cells in enumerate(rows)]
 

@@ -59,6 +59,8 @@ _ALSO_GIVEN = {
 }
 _SAME_AMOUNT = {"routes": {"movements": "flights"}, "counts": {"flights": "movements"}}
 _TIE = 0.05
+_ARROW = re.compile("[→>]")
+_NAMED_ROUTE = re.compile(r"[\w)] ?[→>] ?\w|[\w)] [-–—]>? \w")
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,8 @@ def best_reading(start: Reading) -> Reading:
         return is_whole(reading), reading.kind == start.given.kind, round(score)
 
     reading, _ = max(scored, key=merit)
-    if reading.kind == "flights" and not reading.has("direction"):
+    both_ways = reading.has("direction") and reading.fields["direction"].distinct > 1
+    if reading.kind == "flights" and not both_ways:
         return _as_turnarounds(start) or reading
     return reading
 
@@ -109,7 +112,10 @@ def assigned(start: Reading, layout: Layout, table: Rules | None = None) -> tupl
     layout = replace(layout, quiet_days=start.layout.quiet_days)
     reading = replace(start, layout=layout, fixed=fixed, fields=dict(fixed), by_values=set())
     reading.rivals, total = {}, 0.0
-    week = {day_named(column.header): column for column in reading.free()}
+    week = {
+        day_named(re.split(r"[._]", column.header)[-1]) or day_named(column.header): column
+        for column in reading.free()
+    }
     if layout.kind == "flights" and week.keys() >= set(range(1, 8)):
         reading.fields |= {day: week[n] for n, day in enumerate(f.DAYS_OF_WEEK, 1)}
     scores = _scores(reading, table or _RULES[layout.kind], by_order=table is not None)
@@ -185,6 +191,9 @@ def _is_possible(name: str, column: Profile, header: float | None, reading: Read
         flights = column.holds(Values.ROUTES) or (
             column.holds(Values.FLIGHTS) and column.distinct > 3
         )
+        flights |= column.mostly(_NAMED_ROUTE.search) and (
+            "route" in column.concepts or column.mostly(_ARROW.search)
+        )
         return not (timed or numbers or flights or (airlines and len(column.examples[0]) == 3))
     if name in f.AMOUNTS[:4] and (header or 0) < ENOUGH:
         # "N" and "Total" may number the rows of a log, or count its people.
@@ -214,12 +223,17 @@ def _is_possible(name: str, column: Profile, header: float | None, reading: Read
         return not (header is None and others) and not (timed and column.examples[0][0].isdigit())
     if name == "route":
         return column.mostly(
-            re.compile(r"\w ?[-–—→>－/] ?\w|^[A-Z]{3,4}([ :=][A-Z]{3,4})+$").search
+            re.compile(r"[\w)] ?[-–—→>－/]>? ?\w|^[A-Z]{3,4}([ :=][A-Z]{3,4})+$").search
         )
     if name == "carrier" and "operating" in column.concepts:
         # Beside flight numbers that name their airline, it tells the codeshares.
         return not any(c.holds(Values.FLIGHTS) and "flight" in c.concepts for c in reading.columns)
-    return not (name == "flight" and "count" in column.concepts and column.holds(Values.NUMBERS))
+    if name == "flight":
+        # "Flight class" and "Flights" would make different flights look like repeats of one.
+        worded = column.holds(Values.FEW_WORDS) and not column.mostly(re.compile(r"\d").search, 0.1)
+        counted = "count" in column.concepts and column.holds(Values.NUMBERS)
+        return not (counted or (worded and column.distinct < reading.rows))
+    return True
 
 
 def has_single_flights(reading: Reading) -> bool:

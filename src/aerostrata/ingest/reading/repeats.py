@@ -23,12 +23,11 @@ def settle_codeshares(reading: Reading) -> Iterator[Question]:
     times = reading.has(*f.TIMES)
     marked = reading.has("codeshare", "operating") or reading.turnarounds
     paired = true_times(reading) and reading.has(*f.SCHEDULED, "scheduled_time")
-    if (
-        reading.kind != "flights"
-        or marked
-        or paired
-        or not (far and times and reading.has("flight"))
-    ):
+    if reading.kind != "flights" or marked or paired or not (far and times):
+        return
+    # Without numbers, only an airline's own second row in one minute is in doubt.
+    exact = any((reading.stamps(name)["clock"] % 15 > 0).any() for name in times)
+    if not reading.has("flight") and not (reading.has("carrier") and exact):
         return
     when = reading.has(*f.DATES, *f.PERIOD, "weekdays", "month", "day", "direction", "airport")
     key = [reading.fields[name] for name in (*far, *times, *when)]
@@ -41,13 +40,14 @@ def settle_codeshares(reading: Reading) -> Iterator[Question]:
     by, beside = ([column.cells.name for column in group] for group in (key, signs))
     sold = sold_by_others(rows, by, beside)
     flights = rows.n_unique(list({*by, *reading.has("flight", "carrier")}))
-    surplus = rows.filter(sold).n_unique(list({*by, "flight"})) if sold.any() else 0
+    surplus = int(sold.sum())
+    if surplus and reading.has("flight"):
+        surplus = rows.filter(sold).n_unique([*{*by}, "flight"])
     # A gate or a registration that two rows share is evidence. A terminal or a type is not.
     telling = any(c.distinct > 8 for c in places) or reading.has("registration")
     common = surplus >= max(3, _BY_CHANCE * flights)
-    if (common and (telling or surplus >= _SURELY * flights)) or (
-        places and reading.has("registration")
-    ):
+    evident = places and len(reading.has("registration", "flight")) == 2
+    if evident or (common and (telling or surplus >= _SURELY * flights)):
         reading.same_aircraft = key, signs
     elif common:
         yield with_options(
@@ -62,8 +62,11 @@ def sold_by_others(cells: pl.DataFrame, key: Sequence[str], signs: Sequence[str]
     """Which rows repeat another airline's: equal in `key`, and equal or blank in `signs`.
 
     The operator's row is taken to be the one with the fewest blanks, and then the shortest number,
-    as sellers number their codeshares in the thousands.
+    as sellers number their codeshares in the thousands. Rows with no numbers repeat their own
+    airline's, as a list of fares does.
     """
+    if "flight" not in cells:
+        return cells.select(~pl.struct(*{*key, *signs}, "carrier").is_first_distinct()).to_series()
     airline = each(cells["flight"], lambda text: flight_parts(text)[0], pl.String)
     digits = each(cells["flight"], lambda text: len(flight_parts(text)[1] or ""), pl.UInt32)
     agreeing = (pl.col(name).fill_null(pl.col(name).max().over(key)) for name in {*signs} - {*key})

@@ -20,6 +20,7 @@ from aerostrata.ingest.values.stamps import DAY, date_and_clock
 # The usual flight is within these minutes of its plan. Boarding is earlier.
 _EARLY, _LATE = -14, 45
 _NEAR = 90
+_RARE = 0.01
 # With this many times, the five-minute marks tell a plan from what happened.
 _ENOUGH_TIMES = 10
 _LONGEST_USUAL_FLIGHT = 6 * 60
@@ -48,6 +49,7 @@ def settle_times(reading: Reading) -> Iterator[Question]:
             reading.fields.setdefault(f.PLAN_OF[actual], reading.fields.pop(actual))
         return
     _pair_plans_with_actuals(reading)
+    _drop_rare_actuals(reading)
     _settle_delays(reading)
     yield from _times_in_status(reading)
 
@@ -165,7 +167,7 @@ def _drop_strays(reading: Reading) -> None:
     comparable = [name for name in others if reading.minutes_after("time", name).count()]
     far = comparable and not any(is_near(reading, "time", name) for name in comparable)
     twin = any(same_instants(reading, "time", name) for name in comparable)
-    exported = column.distinct == 1 and reading.rows > 12
+    exported = column.distinct * 12 < reading.rows and column.distinct <= (6 if others else 1)
     if far or twin or exported or (lasting and short) or (others and "time" in reading.by_values):
         del reading.fields["time"]
 
@@ -234,6 +236,18 @@ def _pair_with(reading: Reading, column: Profile) -> None:
             continue
         reading.rivals.pop(actual, None)
         return
+
+
+def _drop_rare_actuals(reading: Reading) -> None:
+    """Boards that were saved each day before it began are a schedule, with a few early flights."""
+    for actual in reading.inferred(*f.PLAN_OF):
+        plans = [p for p in reading.has(*f.ACTUAL_OF) if f.same_end(p, actual)]
+        rare = 0 < reading.fields[actual].filled < _RARE and not reading.has("status")
+        if plans and rare and reading.days().n_unique() > 7 and len(true_times(reading)) == 1:
+            del reading.fields[actual]
+            reading.notes.append(
+                f"{reading.name} has next to no actual times, so it is read as a schedule."
+            )
 
 
 def _settle_delays(reading: Reading) -> None:

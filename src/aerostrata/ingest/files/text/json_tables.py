@@ -25,7 +25,8 @@ _CLOCK = re.compile(r"\d:[0-5]\d")
 _LISTS = {"list", "flight", "count", "arrival", "departure", "movement"}
 _SHARED = {"date", "day", "airport", "zone", "direction", "arrival", "departure", "flight"}
 _SHARED |= {"local", "code", "iata", "icao", "number", "airline"}
-_SPACE = re.compile(r"\s*")
+# A scraper may append its records with commas between them, and no brackets around them.
+_SPACE = re.compile(r"[\s,]*")
 
 
 def is_json(start: str) -> bool:
