@@ -142,8 +142,9 @@ class Inference:
         if reading.turnarounds:
             untimed = {n: c for n, c in reading.fields.items() if n not in (*f.TIMES, *f.ESTIMATES)}
             routes = replace(reading, layout=TIMETABLE, fields=untimed)
-        varying = [column for column in dates.unread_dates(reading) if column.distinct > 1]
-        as_routes = assignment.is_whole(routes) and not varying
+        # A timetable may say when it was printed. Any other date may be that of the flights.
+        doubted = (c.distinct > 1 or reading.has("status") for c in dates.unread_dates(reading))
+        as_routes = assignment.is_whole(routes) and not any(doubted)
         # A list of routes keeps its meaning under a dated name, but not when one day is asked for.
         board = not as_routes or (
             not is_periodic(reading)

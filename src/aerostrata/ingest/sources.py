@@ -174,7 +174,8 @@ def _refusal(tables: list[TableMapping]) -> InputError:
             setting=first.setting if shared else None,
             choices=[c for c in first.choices if shared and all(c in p.choices for p in problems)],
         )
-    if any(table.columns for table in tables) and first.setting in ("columns", "derive"):
+    listed = any(table.columns and table.kind != "counts" for table in tables)
+    if listed and first.setting in ("columns", "derive"):
         template = f"Or, in a spreadsheet, put each flight on a row under these headers: {TEMPLATE}"
         first.remedy = f"{first.remedy} {template}".strip()
     return first

@@ -183,6 +183,10 @@ def totals(trial: Trial) -> Iterator[Question]:
         cause = f"it has total rows by a second column: {column.quoted()}."
         yield only_some_rows(column, cause, totals_in(column))
     words = [word for word, said in reading.words["part"].items() if said == "total"]
+    if len(words) == len(reading.words["part"]) > 1 and not reading.given.where:
+        column = reading.fields["part"]
+        cause = f"all its rows are totals or shares of them, by {column.quoted()}."
+        yield only_some_rows(column, cause, column.values)
     total = pl.col("part").is_in(words)
     sums = rows.group_by(pl.exclude("part", "amount")).agg(
         whole=amount.filter(total).max(), parts=amount.filter(~total).sum(), count=(~total).sum()

@@ -8,10 +8,11 @@ import polars as pl
 from aerostrata.core.settings import setting
 from aerostrata.ingest.checks.trial import Trial
 from aerostrata.ingest.lexicon.lookup import concepts
-from aerostrata.ingest.lexicon.meanings import SIDES
+from aerostrata.ingest.lexicon.meanings import SIDES, has_happened
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.mapping.table import Question
 from aerostrata.ingest.profiles.kinds import Values
+from aerostrata.ingest.reading import rules
 from aerostrata.ingest.reading.reading import Reading, about_column, with_options
 from aerostrata.ingest.reading.times import true_times
 from aerostrata.ingest.records.batch import Reason
@@ -71,6 +72,9 @@ def sparse_actual_times(trial: Trial) -> Iterator[Question]:
     past = trial.rows.filter(pl.col("start") < (flown.quantile(0.9) or 0))
     lacking = past.filter(reason=Reason.NO_ACTUAL)["line"]
     many = len(lacking) > max(0.5 * past.height, 5)
+    for status in reading.has("status"):
+        said_flown = each(reading.fields[status].cells.gather(lacking), has_happened, pl.Boolean)
+        many |= said_flown.sum() > max(0.05 * past.height, 5)
     waiting = trial.rows.filter(reason=Reason.NO_ACTUAL).height
     many |= waiting > max(9 * len(flown), 5)
     if reading.has("direction"):
@@ -99,9 +103,8 @@ def unknown_airports(trial: Trial) -> Iterator[Question]:
     reading = trial.reading
     for name in reading.has(*f.AIRPORTS[:4]):
         column = reading.fields[name]
-        wrong = column.holds(*_NO_AIRPORTS) or (
-            column.holds(Values.FLIGHTS) and column.distinct > 3
-        )
+        numbered = column.holds(Values.FLIGHTS) and name not in rules.named_by(column.header)
+        wrong = column.holds(*_NO_AIRPORTS) or (numbered and column.distinct > 3)
         coded = column.holds(Values.CODES) or not column.holds(Values.NAMES, Values.BLANK)
         # In a table of counts or routes, a column that is headed so may have a user's own codes.
         stated = reading.kind != "flights" and name not in reading.by_values

@@ -13,7 +13,7 @@ from aerostrata.ingest.mapping.table import Question
 from aerostrata.ingest.profiles.kinds import Values
 from aerostrata.ingest.profiles.profile import Profile
 from aerostrata.ingest.reading import rules
-from aerostrata.ingest.reading.assignment import has_single_flights
+from aerostrata.ingest.reading.context import has_single_flights
 from aerostrata.ingest.reading.reading import NO_MATTER, Reading, about_column, only_some_rows
 from aerostrata.ingest.reading.times import true_times
 from aerostrata.ingest.values.words import squeeze, stops_of

@@ -81,6 +81,10 @@ def _places(trial: Trial, column: Profile) -> Question | None:
         cause = f"{column.quoted()} seems to hold routes."
         return about_column(column, cause, ("it has each flight's two ends", "route"), NO_MATTER)
     vague = rules.is_vague(column.header) or column.concepts & {"airport", "city", "route", *f.ENDS}
+    for end in (name for name in rules.named_by(column.header)[:1] if name in f.ENDS):
+        if not used and reading.kind != "counts" and column.holds(Values.TEXT):
+            cause = f"{column.quoted()} is headed as the flights' {end}, but is not understood."
+            return about_column(column, cause, ("it is", end), NO_MATTER)
     codes = column.codes.drop_nulls().unique()
     if not (vague and column.holds(Values.CODES)) or trial.places(codes).height < 0.9 * len(codes):
         return None

@@ -11,9 +11,9 @@ from aerostrata.ingest.layouts.layout import Layout
 from aerostrata.ingest.lexicon.lookup import Sense, senses, tokens
 from aerostrata.ingest.lexicon.meanings import SIDES
 from aerostrata.ingest.mapping import fields as f
-from aerostrata.ingest.profiles.kinds import WRITTEN_TIMES, Values
 from aerostrata.ingest.profiles.profile import Profile
 from aerostrata.ingest.reading import rules
+from aerostrata.ingest.reading.context import is_possible, preference
 from aerostrata.ingest.reading.reading import Reading
 from aerostrata.ingest.reading.rules import CONTRARY, ENOUGH, VAGUE, Rules
 from aerostrata.ingest.values.stamps import DAY
@@ -59,8 +59,6 @@ _ALSO_GIVEN = {
 }
 _SAME_AMOUNT = {"routes": {"movements": "flights"}, "counts": {"flights": "movements"}}
 _TIE = 0.05
-_ARROW = re.compile("[→>]")
-_NAMED_ROUTE = re.compile(r"[\w)] ?[→>] ?\w|[\w)] [-–—]>? \w")
 
 
 @dataclass(frozen=True)
@@ -102,6 +100,13 @@ def best_reading(start: Reading) -> Reading:
 
 
 def is_whole(reading: Reading) -> bool:
+    # A list of airports with their cities has two places on each row too, and each airport once.
+    listed = reading.kind == "routes" and reading.inferred("airport", "other") == [
+        "airport",
+        "other",
+    ]
+    if listed and reading.fields["airport"].distinct > max(0.9 * reading.rows, 3):
+        return False
     return not reading.layout.lacks(reading.fields)
 
 
@@ -148,8 +153,8 @@ def _scores(reading: Reading, table: Rules, *, by_order: bool) -> list[_Score]:
             scored = rule.values if header is not None else rule.alone or rule.values
             values = [score for kind, score in scored.items() if kind in column.kinds]
             score = max(values, default=0) + (header or (0 if vague else CONTRARY))
-            if values and score >= ENOUGH and _is_possible(name, column, header, reading):
-                score += _preference(name, column, reading, named=header is not None)
+            if values and score >= ENOUGH and is_possible(name, column, header, reading):
+                score += preference(name, column, reading, named=header is not None)
                 found.append(_Score(name, column, score, header is None))
     return sorted(found, key=lambda s: (-round(s.score, 2), s.column.position))
 
@@ -175,100 +180,6 @@ def _header_senses(columns: list[Profile], *, by_order: bool) -> list[tuple[Sens
     return found
 
 
-def _is_possible(name: str, column: Profile, header: float | None, reading: Reading) -> bool:
-    """What the rest of the table rules out."""
-    if name in f.AIRPORTS:
-        airlines = column.concepts >= {"icao"} and column.concepts <= {"icao", "code"}
-        timed = column.holds(
-            Values.STAMPS,
-            Values.CLOCKS,
-            Values.DATES,
-            Values.FLAGS,
-            Values.DIRECTIONS,
-            Values.STATUSES,
-        )
-        numbers = column.holds(Values.NUMBERS) and not column.concepts & {*f.ENDS, "airport"}
-        flights = column.holds(Values.ROUTES) or (
-            column.holds(Values.FLIGHTS) and column.distinct > 3
-        )
-        flights |= column.mostly(_NAMED_ROUTE.search) and (
-            "route" in column.concepts or column.mostly(_ARROW.search)
-        )
-        return not (timed or numbers or flights or (airlines and len(column.examples[0]) == 3))
-    if name in f.AMOUNTS[:4] and (header or 0) < ENOUGH:
-        # "N" and "Total" may number the rows of a log, or count its people.
-        serial = column.holds(Values.ROW_NUMBERS) and (column.position == 0 or column.distinct > 12)
-        dated = any(c.holds(Values.DATES, Values.STAMPS, Values.CLOCKS) for c in reading.columns)
-        return not serial and not (dated and has_single_flights(reading))
-    if name in f.TIMES and not column.holds(*WRITTEN_TIMES):
-        # 115 and 320 under "Arrivals" and "Departures" are counts, unless the rows are flights.
-        said = column.concepts & {"time", "scheduled", "block"} and not column.holds(Values.FLAGS)
-        pair = (
-            sum(c.holds(Values.CODES) for c in reading.columns) > 1
-            and "count" not in column.concepts
-        )
-        varied = column.distinct >= min(reading.rows, 3)
-        return bool(said) or (varied and (has_single_flights(reading) or pair))
-    if name == "status":
-        # It may be that of the aircraft's previous flight, or of a booking.
-        others = column.concepts & {
-            "compared",
-            "destination",
-            "record",
-            "gate",
-            "estimated",
-            "actual",
-        }
-        timed = column.holds(Values.CLOCKS) and not column.holds(Values.STATUSES)
-        return not (header is None and others) and not (timed and column.examples[0][0].isdigit())
-    if name == "route":
-        return column.mostly(
-            re.compile(r"[\w)] ?[-–—→>－/]>? ?\w|^[A-Z]{3,4}([ :=][A-Z]{3,4})+$").search
-        )
-    if name == "carrier" and "operating" in column.concepts:
-        # Beside flight numbers that name their airline, it tells the codeshares.
-        return not any(c.holds(Values.FLIGHTS) and "flight" in c.concepts for c in reading.columns)
-    if name == "flight":
-        # "Flight class" and "Flights" would make different flights look like repeats of one.
-        worded = column.holds(Values.FEW_WORDS) and not column.mostly(re.compile(r"\d").search, 0.1)
-        counted = "count" in column.concepts and column.holds(Values.NUMBERS)
-        return not (counted or (worded and column.distinct < reading.rows))
-    return True
-
-
-def has_single_flights(reading: Reading) -> bool:
-    """Whether flight numbers, registrations or odd minutes show that each row is one flight."""
-    return any(
-        column.holds(Values.FLIGHTS, Values.REGISTRATIONS)
-        or (column.concepts & {"registration", "callsign"} and column.distinct > 2)
-        or (
-            column.distinct > 2
-            and column.holds(*WRITTEN_TIMES)
-            and column.mostly(re.compile(r"\d:[0-5][1-46-9]").search, 0.3)
-            and "record" not in column.concepts
-        )
-        for column in reading.columns
-    )
-
-
-def _preference(name: str, column: Profile, reading: Reading, *, named: bool) -> float:
-    """Small scores that choose between columns which would both do."""
-    if name in f.AIRPORTS and named:
-        # Of a table's IATA and ICAO codes, those in which the user names the airport.
-        alike = len(column.examples[0]) == len(reading.given.airport or "")
-        return 0.3 * alike + 0.2 * (column.holds(Values.CODES) and column.placed > 0.8)
-    if name in (*f.TIMES, *f.ESTIMATES, *f.DATES):
-        exported = column.distinct == 1 and reading.rows > 1
-        return (
-            0.3 * ("local" in column.concepts) - 0.15 * ("utc" in column.concepts) - 0.2 * exported
-        )
-    if name in f.AMOUNTS[:4]:
-        # Of several totals, the grand total.
-        sums = [float(c.numbers.sum()) for c in reading.columns if c.concepts & column.concepts]
-        return 0.5 * ("total" in column.concepts and float(column.numbers.sum()) >= max(sums))
-    return 0.0
-
-
 def _as_turnarounds(start: Reading) -> Reading | None:
     """A row that has two flight numbers, or that lands and then leaves again, is two flights."""
     reading, _ = assigned(start, LOG, rules.TURNAROUNDS)
@@ -283,9 +194,8 @@ def _as_turnarounds(start: Reading) -> Reading | None:
         return reading
     stay, dated = stays(reading, *came, *left)
     first = reading.fields[came[0]].position < reading.fields[left[0]].position
-    one_place = dated and not reading.has(*f.ENDS)
     follows = (stay > 0).sum() > 0.8 * stay.count()
-    return reading if follows and (first or one_place) else None
+    return reading if follows and (first or dated) else None
 
 
 def stays(reading: Reading, arrival: str, departure: str) -> tuple[pl.Series, bool]:

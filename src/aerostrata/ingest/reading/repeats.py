@@ -25,7 +25,7 @@ def settle_codeshares(reading: Reading) -> Iterator[Question]:
     paired = true_times(reading) and reading.has(*f.SCHEDULED, "scheduled_time")
     if reading.kind != "flights" or marked or paired or not (far and times):
         return
-    # Without numbers, only an airline's own second row in one minute is in doubt.
+    # Without numbers, it takes airlines and exact minutes to tell one aircraft from two.
     exact = any((reading.stamps(name)["clock"] % 15 > 0).any() for name in times)
     if not reading.has("flight") and not (reading.has("carrier") and exact):
         return
@@ -48,7 +48,9 @@ def settle_codeshares(reading: Reading) -> Iterator[Question]:
     common = surplus >= max(3, _BY_CHANCE * flights)
     evident = places and len(reading.has("registration", "flight")) == 2
     if evident or (common and (telling or surplus >= _SURELY * flights)):
-        reading.same_aircraft = key, signs
+        # Where codeshares abound, sellers' rows often have a stale type of aircraft.
+        stale = reading.fields.get("aircraft") if surplus >= _SURELY * flights else None
+        reading.same_aircraft = key, [sign for sign in signs if sign is not stale]
     elif common:
         yield with_options(
             f"{surplus:,} of {flights:,} flights have the route and the minute of another, and "
@@ -62,25 +64,31 @@ def sold_by_others(cells: pl.DataFrame, key: Sequence[str], signs: Sequence[str]
     """Which rows repeat another airline's: equal in `key`, and equal or blank in `signs`.
 
     The operator's row is taken to be the one with the fewest blanks, and then the shortest number,
-    as sellers number their codeshares in the thousands. Rows with no numbers repeat their own
-    airline's, as a list of fares does.
+    as sellers number their codeshares in the thousands. Rows with no numbers may repeat their own
+    airline's too, as a list of fares does.
     """
+    cells = cells.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
+    again = pl.lit(False)
     if "flight" not in cells:
-        return cells.select(~pl.struct(*{*key, *signs}, "carrier").is_first_distinct()).to_series()
+        cells = cells.with_columns(flight=pl.lit(None, pl.String))
+        again = ~pl.struct(*{*key, *signs}, "carrier").is_first_distinct()
     airline = each(cells["flight"], lambda text: flight_parts(text)[0], pl.String)
     digits = each(cells["flight"], lambda text: len(flight_parts(text)[1] or ""), pl.UInt32)
     agreeing = (pl.col(name).fill_null(pl.col(name).max().over(key)) for name in {*signs} - {*key})
     rows = cells.select(
-        "flight",
+        again=again,
         group=pl.struct(*dict.fromkeys(key), *agreeing).hash(),
         airline=pl.coalesce(
             airline, pl.col("carrier" if "carrier" in cells else "flight").cast(pl.String)
         ),
-        rank=pl.sum_horizontal(0, *(pl.col(name).is_null() for name in signs)) * 10 + digits,
+        rank=pl.sum_horizontal(0, *(pl.col(name).is_null() for name in signs)) * 10
+        + digits.fill_null(0),
     )
     # A seller may give one aircraft two numbers, but its operator's two numbers are two aircraft.
     operator = pl.col("airline").sort_by("rank", maintain_order=True).first().over("group")
-    return rows.select((pl.col("airline") != operator).fill_null(False)).to_series()
+    return rows.select(
+        (pl.col("airline") != operator).fill_null(False) | pl.col("again")
+    ).to_series()
 
 
 def settle_tows(reading: Reading) -> None:

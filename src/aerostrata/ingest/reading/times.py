@@ -38,6 +38,7 @@ def settle_times(reading: Reading) -> Iterator[Question]:
         return
     _drop_strays(reading)
     _ends_by_distance(reading)
+    _place_estimate(reading)
     for estimate, plan in f.ESTIMATES.items():
         # Where a table has no other times at that end, its estimates are its plan.
         if reading.inferred(estimate) and not any(
@@ -45,6 +46,8 @@ def settle_times(reading: Reading) -> Iterator[Question]:
         ):
             reading.move(estimate, estimate if reading.has(plan) else plan)
     if reading.has(*f.PERIOD, "weekdays", "monday"):
+        # A row is many flights, so its total is no flight's own.
+        reading.drop(*(n for n in reading.has("seats") if "total" in reading.fields[n].concepts))
         for actual in reading.has(*f.PLAN_OF):
             reading.fields.setdefault(f.PLAN_OF[actual], reading.fields.pop(actual))
         return
@@ -189,6 +192,14 @@ def _ends_by_distance(reading: Reading) -> None:
         )
 
 
+def _place_estimate(reading: Reading) -> None:
+    """A bare "Estimated" belongs to the one planned time that it is near."""
+    if reading.inferred("estimated_time") and not reading.has("scheduled_time", "time"):
+        near = [p for p in reading.has(*f.SCHEDULED) if is_near(reading, "estimated_time", p, 45)]
+        if len(near) == 1 and not reading.has(name := near[0].replace("scheduled", "estimated")):
+            reading.move("estimated_time", name)
+
+
 def _pair_plans_with_actuals(reading: Reading) -> None:
     fields = reading.fields
     # "Time" beside "Actual" or "Estimated" is the plan.
@@ -255,6 +266,12 @@ def _settle_delays(reading: Reading) -> None:
     delays = reading.inferred("delay", "departure_delay", "arrival_delay")
     if any(_in_seconds(reading.fields[name]) for name in delays):
         reading.drop(*delays)
+    for name in reading.inferred(*delays):
+        # Where the actual time is blank, a delay is only expected, and its flight has not flown.
+        actuals = reading.has(*f.FIELDS_AT.get(name.removesuffix("_delay"), f.PLAN_OF))
+        blank = [reading.fields[time].cells.is_null() for time in actuals if time in f.PLAN_OF]
+        if blank and reading.fields[name].numbers.filter(blank[0]).count() > _RARE * reading.rows:
+            del reading.fields[name]
     for name in reading.inferred(*delays) if not true_times(reading) else ():
         # Where no flight is on time, the blanks may be those that were.
         column = reading.fields[name]

@@ -12,6 +12,8 @@ from aerostrata.ingest.records.facts import Facts
 from aerostrata.ingest.values.words import tidy
 
 _TOTAL = rf"(?i)^({pattern('cell', 'total')})(\W.*)?$"
+# All Nippon Airways is no total.
+_NAME = rf"(?i)^({pattern('cell', 'name')})"
 
 
 class Reason(StrEnum):
@@ -109,10 +111,11 @@ def flag_non_data_rows(
         pl.col(field).str.to_lowercase() == tidy(headers[field]).lower() for field in texts.columns
     )
     remark = (filled == 1) & pl.first().str.contains(r"\p{L}{2}.*[\s:：]|\p{Han}{4}|^#")
+    total = pl.all().str.contains(_TOTAL) & ~pl.all().str.contains(_NAME)
     found = texts.select(
         first_reason(
             (echoes * 2 > filled, Reason.HEADER),
-            (pl.any_horizontal(pl.all().str.contains(_TOTAL)), Reason.TOTAL),
+            (pl.any_horizontal(total), Reason.TOTAL),
             ((filled == 0) | remark, Reason.BLANK),
         )
     ).to_series()

@@ -23,6 +23,7 @@ DAY = 1440
 _Head = tuple[str, int | None, int | None, int | None, int | None]
 _PARTS = ("day", "clock", "offset")
 _TAIL = ("minute", "half", "offset")
+_GLANCE = 50
 _EXCEL_EPOCH_DAY = -25569
 # A spreadsheet's time cell has this date.
 _EXCEL_ZERO = re.compile(r"1899-12-3[01]|1900-01-00|1904-01-01")
@@ -32,6 +33,7 @@ _WORDS_BEFORE = re.compile(r"\D{2,}(?=\d\d?[:h.]?(\d\d)?(\D|$))")
 _WORDS_AFTER = re.compile(r"\s*\(?[^\W\d]{4,}\)?$")
 # "At gate 00:20 (14/05/2024)": the flight's plan dates it, in whichever order that is written.
 _DATED_STATUS = r"^(\p{L}.*:\d\d) \(\d+[/.-]\d+[/.-]\d+\)$"
+_CLOCK_FIRST = r"^(\d\d?:\d\d(?::\d\d)?),? +(\d+[./-]\d+[./-]\d+)$"
 _NUMBER = r"""^[\s'="]*(\d{1,3}(\s\d{3})+|[\d.,]+([eE][+-]?\d+)?)[\s"]*$"""
 _AM, _PM, _UNITS = (pattern("clock", concept) for concept in ("am", "pm", FILLER))
 _HOUR = re.compile(rf"(.*?)[\st_,]*((?![a-z])(?:{_AM}|{_PM}))?\s*(?<![0-9])([0-9]{{1,2}})")
@@ -103,6 +105,7 @@ def date_texts(cells: pl.Series) -> set[str]:
 @lru_cache(maxsize=1 << 14)
 def date_and_clock(cell: str) -> tuple[bool, int | None]:
     """Whether one written cell has a date, and the minute of its clock if it has one."""
+    cell = re.sub(_CLOCK_FIRST, r"\2 \1", cell)
     start, colon, rest = re.sub(_DATED_STATUS.replace("\\p{L}", r"\D"), r"\1", cell).partition(":")
     written, hour, minute, half, _ = _head(start + colon)
     minute, half, _ = _tail(rest) if colon else (minute, half, None)
@@ -187,6 +190,8 @@ def _halves(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Split after the first colon. Either half has few distinct values, even in a large file."""
     if cells.str.ends_with(")").any():
         cells = cells.str.replace(_DATED_STATUS, "$1")
+    if cells.drop_nulls().head(_GLANCE).str.contains(_CLOCK_FIRST).any():
+        cells = cells.str.replace(_CLOCK_FIRST, "$2 $1")
     halves = cells.str.split_exact(":", 1, inclusive=True).struct.unnest().to_series()
     return halves, cells.str.splitn(":", 2).struct.unnest().to_series(1)
 

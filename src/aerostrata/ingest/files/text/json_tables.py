@@ -83,7 +83,7 @@ def _records(value: Any, keys: Keys, shared: Record) -> Iterator[tuple[Keys, Rec
             else:
                 yield from _records(item, keys, shared)
     elif isinstance(value, dict):
-        plain = {key: cell for key, cell in value.items() if isinstance(cell, str | bool)}
+        plain = {key: cell for key, cell in value.items() if _is_plain(cell)}
         shared = shared | {k: v for k, v in _flat(plain).items() if _is_about(k, _SHARED)}
         for key, inner in value.items():
             if _DATE.fullmatch(key) or _CODE.fullmatch(key):
@@ -112,6 +112,12 @@ def _tabular(value: Any) -> list[Record] | None:
     if all(map(_is_flat_list, columns)) and len(set(map(len, columns))) == 1:
         return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
     return None
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether it is one cell, or an object of cells such as an airport's name and code."""
+    cells = value.values() if isinstance(value, dict) else [value]
+    return all(isinstance(cell, str | bool) for cell in cells)
 
 
 def _is_flat_list(value: Any) -> bool:

@@ -1,0 +1,125 @@
+"""What a column's whole header and the other columns add to its score for a field."""
+
+import re
+from collections.abc import Callable
+
+from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.profiles.kinds import WRITTEN_TIMES, Values
+from aerostrata.ingest.profiles.profile import Profile
+from aerostrata.ingest.reading.reading import Reading
+from aerostrata.ingest.reading.rules import ENOUGH
+
+_ARROW = re.compile("[→>]")
+_NAMED_ROUTE = re.compile(r"[\w)] ?[→>] ?\w|[\w)] [-–—]>? \w")
+_ROUTE = re.compile(r"[\w)] ?[-–—→>－/]>? ?\w|^[A-Z]{3,4}([ :=][A-Z]{3,4})+$")
+_NO_PLACES = (*WRITTEN_TIMES, Values.DATES, Values.FLAGS, Values.DIRECTIONS, Values.STATUSES)
+# A status with one of these in its header is of the aircraft's previous flight, or of a booking.
+_OTHER_STATUS = {"compared", "destination", "record", "gate", "estimated", "actual"}
+
+
+def is_possible(name: str, column: Profile, header: float | None, reading: Reading) -> bool:
+    """`header` is the header's score for the field, or None if it does not name the field."""
+    return name not in _TESTS or _TESTS[name](column, header, reading)
+
+
+def _airport(column: Profile, header: float | None, _: Reading) -> bool:
+    meant = column.concepts
+    airlines = {"icao"} <= meant <= {"icao", "code"} and len(column.examples[0]) == 3
+    numbers = column.holds(Values.NUMBERS) and not meant & {*f.ENDS, "airport"}
+    unsure = (header or 0) <= ENOUGH or "flight" in meant
+    flights = column.holds(Values.FLIGHTS) and column.distinct > 3 and unsure
+    routes = column.holds(Values.ROUTES) or (
+        column.mostly(_NAMED_ROUTE.search) and ("route" in meant or column.mostly(_ARROW.search))
+    )
+    return not (column.holds(*_NO_PLACES) or airlines or numbers or flights or routes)
+
+
+def _amount(column: Profile, header: float | None, reading: Reading) -> bool:
+    """A vague header, such as "N" or "Total", may number the rows of a log or count its people."""
+    if (header or 0) >= ENOUGH:
+        return True
+    serial = column.holds(Values.ROW_NUMBERS) and (column.position == 0 or column.distinct > 12)
+    dated = any(c.holds(Values.DATES, *WRITTEN_TIMES) for c in reading.columns)
+    return not serial and not (dated and has_single_flights(reading))
+
+
+def _time(column: Profile, _: float | None, reading: Reading) -> bool:
+    """115 and 320 under "Arrivals" and "Departures" are counts, unless the rows are flights."""
+    said = column.concepts & {"time", "scheduled", "block"} and not column.holds(Values.FLAGS)
+    if said or column.holds(*WRITTEN_TIMES):
+        return True
+    two_ends = sum(c.holds(Values.CODES) for c in reading.columns) > 1
+    flights = has_single_flights(reading) or (two_ends and "count" not in column.concepts)
+    return flights and column.distinct >= min(reading.rows, 3)
+
+
+def _status(column: Profile, header: float | None, _: Reading) -> bool:
+    clocks = column.holds(Values.CLOCKS) and not column.holds(Values.STATUSES)
+    another = header is None and column.concepts & _OTHER_STATUS
+    return not another and not (clocks and column.examples[0][0].isdigit())
+
+
+def _direction(column: Profile, header: float | None, _: Reading) -> bool:
+    return not (header is None and "status" in column.concepts and column.holds(Values.STATUSES))
+
+
+def _route(column: Profile, *_: object) -> bool:
+    return column.mostly(_ROUTE.search)
+
+
+def _carrier(column: Profile, _: float | None, reading: Reading) -> bool:
+    """Beside flight numbers that name their airline, an operating airline marks codeshares."""
+    numbers = (c.holds(Values.FLIGHTS) and "flight" in c.concepts for c in reading.columns)
+    return "operating" not in column.concepts or not any(numbers)
+
+
+def _flight(column: Profile, _: float | None, reading: Reading) -> bool:
+    """A class of flight, or a count of flights, would make different flights look like one."""
+    worded = column.holds(Values.FEW_WORDS) and not column.mostly(re.compile(r"\d").search, 0.1)
+    counted = "count" in column.concepts and column.holds(Values.NUMBERS)
+    return not (counted or (worded and column.distinct < reading.rows))
+
+
+_TESTS: dict[str, Callable[[Profile, float | None, Reading], bool]] = {
+    **dict.fromkeys(f.AIRPORTS, _airport),
+    **dict.fromkeys(f.AMOUNTS[:4], _amount),
+    **dict.fromkeys(f.TIMES, _time),
+    "status": _status,
+    "direction": _direction,
+    "route": _route,
+    "carrier": _carrier,
+    "flight": _flight,
+}
+
+
+def has_single_flights(reading: Reading) -> bool:
+    """Whether flight numbers, registrations or odd minutes show that each row is one flight."""
+    return any(
+        column.holds(Values.FLIGHTS, Values.REGISTRATIONS)
+        or (column.concepts & {"registration", "callsign"} and column.distinct > 2)
+        or (
+            column.distinct > 2
+            and column.holds(*WRITTEN_TIMES)
+            and column.mostly(re.compile(r"\d:[0-5][1-46-9]").search, 0.3)
+            and "record" not in column.concepts
+        )
+        for column in reading.columns
+    )
+
+
+def preference(name: str, column: Profile, reading: Reading, *, named: bool) -> float:
+    """Small scores that choose between columns which would both do."""
+    if name in f.AIRPORTS and named:
+        # Of a table's IATA and ICAO codes, those in which the user names the airport.
+        alike = len(column.examples[0]) == len(reading.given.airport or "")
+        return 0.3 * alike + 0.2 * (column.holds(Values.CODES) and column.placed > 0.8)
+    if name in (*f.TIMES, *f.ESTIMATES, *f.DATES):
+        exported = column.distinct == 1 and reading.rows > 1
+        return (
+            0.3 * ("local" in column.concepts) - 0.15 * ("utc" in column.concepts) - 0.2 * exported
+        )
+    if name in f.AMOUNTS[:4]:
+        # Of several totals, the grand total.
+        sums = [float(c.numbers.sum()) for c in reading.columns if c.concepts & column.concepts]
+        return 0.5 * ("total" in column.concepts and float(column.numbers.sum()) >= max(sums))
+    return 0.0

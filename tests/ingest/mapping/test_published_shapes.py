@@ -1,0 +1,146 @@
+"""Small tables in shapes that public files have."""
+
+import json
+
+import pytest
+
+from aerostrata import InputError, read
+from tests.ingest.helpers import lines, moves
+
+
+def flights_by_route(traffic):
+    return {(a, b): n for a, b, n in traffic.routes()["origin", "destination", "flights"].rows()}
+
+
+def test_an_airline_whose_name_starts_with_all_is_no_total(reads):
+    traffic = reads("""
+        origin,destination,airline,flights
+        HND,FUK,All Nippon Airways,18
+        HND,FUK,Japan Airlines,17
+        HND,FUK,All airlines,35""")
+    assert flights_by_route(traffic) == {("HND", "FUK"): 35}
+    assert traffic.audit.examples == {"total row": ["file1.csv:4"]}
+
+
+def test_a_route_between_two_names_is_no_far_end(reads):
+    traffic = reads("""
+        vuelo,fecha,ruta,despegue_real
+        FO 5184,2025-12-08,Ezeiza → Jujuy,21:03
+        FO 5243,2025-12-08,Bariloche → Ezeiza,12:11""")
+    assert moves(traffic) == ["Bariloche out 2025-12-08 12:11", "Ezeiza out 2025-12-08 21:03"]
+
+
+def test_a_class_of_flight_is_no_flight_number(reads):
+    rows = [f"2024-05-13 08:07,FRA,MAD,{kind}" for kind in ("Cabotaje", "Internacional") * 3]
+    traffic = reads("\n".join(["atd,origen,destino,Clasificación Vuelo", *rows]))
+    assert moves(traffic) == ["FRA out 2024-05-13 08:07"] * 6
+
+
+def test_a_flight_that_is_listed_for_each_fare_counts_once(reads):
+    rows = [
+        f"CPT,DUR,FlySafair,2025-03-15 {hour:02}:05,{price}"
+        for hour in range(8, 13)
+        for price in (762, 865)
+    ]
+    traffic = reads("\n".join(["from,to,airline,std,price", *rows]))
+    assert moves(traffic) == [f"CPT out 2025-03-15 {hour:02}:05" for hour in range(8, 13)]
+
+
+def test_an_expected_delay_does_not_make_a_flight_fly(reads):
+    traffic = reads("""
+        flight,origin,destination,std,atd,dep_delay
+        TK1,IST,ESB,2025-10-27 08:00,2025-10-27 08:12,12
+        TK2,IST,ADB,2025-10-27 09:30,,10""")
+    assert moves(traffic) == ["IST out 2025-10-27 08:12"]
+
+
+def test_a_bare_estimate_belongs_to_the_planned_time_beside_it(reads):
+    traffic = reads("""
+        Date,Flight,From,To,STD,Estimated,Status
+        2024-05-13,LH1,FRA,MAD,08:50,09:12,Departed
+        2024-05-13,LH2,FRA,LHR,10:00,10:03,Departed""")
+    assert moves(traffic) == ["FRA out 2024-05-13 09:12", "FRA out 2024-05-13 10:03"]
+
+
+def test_flights_that_departed_with_no_actual_time_are_asked_about(reads):
+    rows = [
+        f"2024-05-13,LH{n},FRA,MAD,{6 + n // 2:02}:{n % 2 * 3}0,"
+        + ("" if n % 4 == 0 else f"{6 + n // 2:02}:{n % 2 * 3}7")
+        + ",Departed"
+        for n in range(32)
+    ]
+    text = "\n".join(["Date,Flight,From,To,STD,ATD,Status", *rows])
+    with pytest.raises(InputError, match="8 of 32 flights have no time") as refusal:
+        reads(text)
+    assert len(moves(reads(text, columns=refusal.value.choices[0]))) == 32
+
+
+def test_a_schedules_total_of_seats_is_no_flights_own(reads):
+    traffic = reads("""
+        Flight,From,To,STD,STA,Days,Period,Seats (Total)
+        ZZ1,FRA,MAD,08:00,10:30,135,03JUN24-30JUN24,2160""")
+    assert traffic.routes()["flights"].to_list() == [12]
+    assert "seats" not in traffic.audit.sources[0].columns
+
+
+def test_a_total_and_its_share_are_not_added(reads):
+    rows = [
+        f"2024-05-1{d},FRA,{kind}" for d in (3, 4) for kind in ("Total,513", "of which cargo,63")
+    ]
+    with pytest.raises(InputError) as refusal:
+        reads("\n".join(["Date,Airport,Kind,Movements", *rows]))
+    assert refusal.value.choices[0] == "Kind=Total"
+
+
+def test_a_board_with_statuses_is_not_taken_for_a_list_of_routes(reads):
+    text = """
+        Flight,Origin,Destination,Status,Schedule,Type,Snapshot
+        TP 1493,CKY,LIS,Landed,05:10,Arrival,2022-05-09
+        TP 660,LIS,AMS,Scheduled,07:05,Departure,2022-05-09"""
+    with pytest.raises(InputError, match="have no dates") as refusal:
+        reads(text, airport="LIS")
+    traffic = reads(text, airport="LIS", columns=refusal.value.choices[0])
+    assert moves(traffic) == ["LIS in 2022-05-09 05:10", "LIS out 2022-05-09 07:05"]
+
+
+def test_a_list_of_airports_and_their_cities_is_no_list_of_routes(reads):
+    with pytest.raises(InputError, match="not recognised"):
+        reads("airport,city\nCYYZ,Toronto\nDAAG,Algiers\nDNMM,Lagos\nEGGW,London")
+
+
+def test_a_departure_after_the_arrival_is_a_turnaround_in_any_order_of_columns(reads):
+    traffic = reads(
+        """
+        Origin,Destination,Depart,Arrive
+        AEX,OMA,2025-10-01 12:52,2025-10-01 11:58
+        BUF,AEX,2025-10-04 16:12,2025-10-04 14:40""",
+        airport="MSP",
+    )
+    assert moves(traffic) == lines("""
+        MSP in 2025-10-01 11:58
+        MSP out 2025-10-01 12:52
+        MSP in 2025-10-04 14:40
+        MSP out 2025-10-04 16:12""")
+
+
+def test_ends_with_masked_codes_are_asked_about_before_the_airport(reads):
+    rows = [f"A{n}00,ARP{n},ARP{n + 1},2019-04-01 0{n}:55" for n in range(1, 7)]
+    with pytest.raises(InputError, match=r"'ORG'.*no airports"):
+        reads("\n".join(["FLT,ORG,DES,STD", *rows]), airport="GMP")
+
+
+def test_a_clock_may_stand_before_its_date(reads):
+    traffic = reads("origin,destination,atd\nVKO,LED,00:05 13.08.2015")
+    assert moves(traffic) == ["VKO out 2015-08-13 00:05"]
+
+
+def test_a_board_names_its_airport_in_an_object_above_its_flights(write):
+    flights = [{"FlightNumber": "LS803", "STD": "2019-12-05T09:00", "Destination": "BCN"}]
+    board = {"Airport": {"Name": "Manchester", "IATA": "MAN"}, "Flights": flights}
+    assert moves(read(write(json.dumps(board), "board.json"))) == ["MAN out 2019-12-05 09:00"]
+
+
+def test_records_with_commas_and_no_brackets_are_a_list(write):
+    records = ({"from": "CSX", "to": "TNA", "atd": f"2020-12-10 0{h}:01"} for h in (8, 9))
+    traffic = read(write(",\n".join(map(json.dumps, records)), "log.json"))
+    assert moves(traffic) == ["CSX out 2020-12-10 08:01", "CSX out 2020-12-10 09:01"]
