@@ -1,14 +1,12 @@
 """A fleet list gives flights their aircraft."""
 
-from dataclasses import replace
-
 import polars as pl
 import pytest
 
 from aerostrata import InputError
 from aerostrata.ingest.fleet import read_fleet
 from aerostrata.reference.aircraft import aircraft_type
-from aerostrata.traffic import read, reading
+from aerostrata.traffic import read
 
 LOG = """
     flight,registration,aircraft,origin,destination,actual_departure
@@ -19,28 +17,15 @@ LOG = """
 """
 
 
-@pytest.fixture
-def with_fleet(monkeypatch):
-    def use(table):
-        plan_sources, fleet = reading.plan_sources, read_fleet(table)
-
-        def planned(*args):
-            found, notes = plan_sources(*args)
-            return [replace(p, plan=replace(p.plan, fleet=fleet)) for p in found], notes
-
-        monkeypatch.setattr(reading, "plan_sources", planned)
-
-    return use
-
-
-def test_the_fleet_fills_only_missing_aircraft(write, with_fleet, tmp_path):
+def test_the_fleet_fills_only_missing_aircraft(write, tmp_path):
     (tmp_path / "flights.parquet").write_bytes(
         read(write(LOG)).counts(flights=True).files()["flights.parquet"]
     )
-    with_fleet(write("Registration,Aircraft\nn-201lv,737-7H4\nN202LV,737-3H4", "fleet.csv"))
+    fleet = write("Registration,Aircraft\nn-201lv,737-7H4\nN202LV,737-3H4", "fleet.csv")
     for source in (write(LOG), tmp_path / "flights.parquet"):
-        assert read(source).flights()["aircraft"].to_list() == ["737-7H4", "737-3H4", "738", None]
-        seats = read(source).counts(unit="seats", seats={"73G": 143, "733": 137, "738": 175})
+        traffic = read(source, fleet=fleet)
+        assert traffic.flights()["aircraft"].to_list() == ["737-7H4", "737-3H4", "738", None]
+        seats = traffic.counts(unit="seats", seats={"73G": 143, "733": 137, "738": 175})
         assert seats.hourly["departures"].sum() == 143 + 137 + 175
 
 
@@ -54,7 +39,7 @@ def test_the_fleet_fills_only_missing_aircraft(write, with_fleet, tmp_path):
 )
 def test_a_bad_fleet_list_is_refused_by_name(write, table, cause):
     with pytest.raises(InputError, match=f"fleet.csv: .*{cause}"):
-        read_fleet(write(table, "fleet.csv"))
+        read(write(LOG), fleet=write(table, "fleet.csv"))
 
 
 def test_the_faas_model_names_are_known(shared):

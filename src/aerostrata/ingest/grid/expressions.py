@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 
 import polars as pl
 
@@ -17,11 +19,22 @@ from aerostrata.ingest.values.numbers import numbers
 from aerostrata.ingest.values.words import squeeze
 
 KEEP = "keep"
-_QUOTED = r"""'(?:[^'\\]|\\[^']|'')*'|"[^"\\]*\""""
+# After a letter, as in q'(it's)', a quote starts a text with other rules, so it counts as none.
+_QUOTED = r"""(?<!\w)'(?:[^'\\]|\\[^']|'')*'|"[^"\\]*\""""
 # Polars opens any file or address that a subquery names as soon as it parses it. So outside of
 # quotes, only words, numbers and operators may stand, and no word or comment that could start one.
 _PLAIN = re.compile(r"(?:[\w\s.,()=<>!~%+|:]|-(?!-)|/(?!\*)|\*)*")
 _SUBQUERY = re.compile(r"(?i)\b(select|with|table|values|join)\b|\(\s*from\b")
+_FILE_FUNCTION = re.compile(r'(?i)\bread_\w+"?\s*\(')
+# These work on texts too, but wrongly: "9" + "1" is "91", and "9" is greater than "10".
+_FOR_NUMBERS = re.compile(r"(?i)[-+*/]|<(?!>)|(?<!<)>|\b(between|greatest|least)\b")
+# A file is read in pieces, each of which would have its own maximum or row numbers.
+_ACROSS_ROWS = re.compile(
+    r"(?i)\b(over|count|sum|total|min|max|avg|median|corr|(first|last)(_value)?|lag|lead|row_number"
+    r"|\w*rank|\w+_agg|(quantile|std|var|covar)\w*|unnest|explode)\s*\("
+)
+# So many columns of numbers may be taken otherwise than the rest, as in Pax > 9 and Gate = '1'.
+_MOST_EXCEPTIONS = 2
 _ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 
@@ -51,13 +64,22 @@ def with_expressions(table: PlainTable, expressions: Mapping[str, str]) -> Plain
 
 
 def parsed(field: str, text: str) -> pl.Expr:
-    outside = re.sub(_QUOTED, " ", text)
-    if not _PLAIN.fullmatch(outside) or _SUBQUERY.search(outside) or re.search(r"(?i)read_", text):
+    outside = re.sub(_QUOTED, " _ ", text)
+    if not _PLAIN.fullmatch(outside) or _SUBQUERY.search(outside) or _FILE_FUNCTION.search(text):
         raise _refusal(field, text, "it may hold only columns, values, operators and functions")
     try:
-        return pl.sql_expr(text)
+        expression = pl.sql_expr(text)
     except _ERRORS as error:
-        raise _refusal(field, text, str(error)) from None
+        unclear = str(error).startswith("unable to parse")
+        raise _refusal(field, text, "it is not valid SQL" if unclear else str(error)) from None
+    try:
+        pl.sql_expr(f"({text})")
+    except _ERRORS:
+        # SQL would take `Dep time` as the column Dep, under the name "time".
+        raise _refusal(field, text, "its last word belongs to nothing") from None
+    if _ACROSS_ROWS.search(outside):
+        raise _refusal(field, text, "it may use only the cells of one row at a time")
+    return expression
 
 
 def _step(field: str, text: str, header: list[str], first: pl.DataFrame) -> partial[pl.DataFrame]:
@@ -70,37 +92,60 @@ def _step(field: str, text: str, header: list[str], first: pl.DataFrame) -> part
             why = f"there is no column {name!r}. It has: {some(header, 30)}"
             raise _refusal(field, text, why)
         used[name] = position
-    numeric = {name for name, p in used.items() if _is_numeric(first[p])}
-    ways = [partial(_evaluate, field, text, used, as_numbers) for as_numbers in (set(), numeric)]
-    # Polars would join the texts in "a + b".
-    if re.search(r"[-+*/]", re.sub(_QUOTED, "", text)):
-        ways.reverse()
-    try:
-        ways[0](first)
-    except InputError:
-        ways[1](first)
-        return ways[1]
+    numeric = [name for name, p in used.items() if _is_numeric(first[p])]
+    computes = bool(_FOR_NUMBERS.search(re.sub(_QUOTED, "", text)))
+    few = [names for n in range(_MOST_EXCEPTIONS + 1) for names in combinations(numeric, n)]
+    ways = [
+        partial(_evaluate, field, text, used, {n: computes != (n in others) for n in numeric})
+        for others in (*few, numeric)
+    ]
+    for way in ways:
+        with suppress(InputError):
+            way(first)
+            return way
+    ways[0](first)  # raises the error of the likeliest way
     return ways[0]
 
 
 def _is_numeric(cells: pl.Series) -> bool:
-    return cells.dtype == pl.String and numbers([cells])[0].count() * 2 > cells.count()
+    if cells.dtype != pl.String:
+        return cells.dtype.is_numeric()
+    return numbers([cells])[0].count() * 2 > cells.count()
+
+
+def _typed(cells: pl.Series, as_number: bool) -> pl.Series:
+    if cells.dtype == pl.String and not as_number:
+        return cells
+    number = numbers([cells])[0] if cells.dtype == pl.String else cells
+    number = number.cast(pl.Int64) if (number % 1 == 0).all() else number
+    return number if as_number else number.cast(pl.String)
 
 
 def _evaluate(
-    field: str, text: str, used: Mapping[str, str], as_numbers: set[str], cells: pl.DataFrame
+    field: str,
+    text: str,
+    used: Mapping[str, str],
+    as_number: Mapping[str, bool],
+    cells: pl.DataFrame,
 ) -> pl.DataFrame:
     columns = {name: cells[position] for name, position in used.items()}
-    for name in as_numbers:
-        (number,) = numbers([columns[name]])
-        columns[name] = number.cast(pl.Int64) if (number % 1 == 0).all() else number
+    columns |= {name: _typed(columns[name], wanted) for name, wanted in as_number.items()}
     seen = pl.DataFrame({"\0": cells["line"], **columns})
+    expression = parsed(field, text).alias("\0")
     try:
-        value = seen.with_columns(parsed(field, text).alias("\0")).to_series()
+        value = seen.with_columns(expression).to_series()
+        if field == KEEP and value.has_nulls():
+            # In SQL, Status <> 'Cancelled' is not true of a blank status, as users expect it to be.
+            filled = seen.with_columns(pl.col(pl.String).fill_null(""))
+            with suppress(*_ERRORS):
+                value = value.fill_null(filled.with_columns(expression).to_series())
     except _ERRORS as error:
         raise _refusal(field, text, str(error)) from None
     if field == KEEP and value.dtype != pl.Boolean:
         raise _refusal(field, text, "it must be true or false for each row")
+    if value.dtype.is_nested():
+        raise _refusal(field, text, "it must give one value for each row, and not a list")
+    value = value.cast(pl.String) if value.dtype == pl.Null else value
     return cells.with_columns(value.alias(field))
 
 

@@ -10,12 +10,13 @@ from aerostrata.core.errors import InputError
 from aerostrata.core.settings import setting
 from aerostrata.core.words import some
 from aerostrata.ingest.files.opening import Input
-from aerostrata.ingest.grid.expressions import KEEP, derived_header, parsed
+from aerostrata.ingest.grid.expressions import KEEP, parsed
 from aerostrata.ingest.lexicon.lookup import senses
 from aerostrata.ingest.lexicon.meanings import UNKNOWN, outcome
-from aerostrata.ingest.mapping.fields import IGNORE, MEANINGS, UNREAD
+from aerostrata.ingest.mapping.fields import IGNORE, MEANINGS, UNREAD, without_half
 from aerostrata.ingest.mapping.saved import MappingSource, as_mappings
 from aerostrata.ingest.mapping.table import SETTINGS, TableMapping
+from aerostrata.ingest.mapping.version_1 import in_own_columns
 from aerostrata.ingest.mapping.words import WORD_MEANINGS, key_in, part_in
 from aerostrata.ingest.values.dates import order_of_format, year_of
 from aerostrata.ingest.values.words import airport_code, squeeze
@@ -113,7 +114,9 @@ class Options:
         if mapping is None:
             return self
         named = {squeeze(header) for header in (*self.columns.values(), *self.ignored)}
-        kept = [c for c in mapping.columns if not c.guessed and squeeze(c.header) not in named]
+        kept = [c for c in mapping.columns if not (c.guessed or c.derived)]
+        kept = [c for c in kept if squeeze(c.header) not in named]
+        derive = {name: text for name, text in mapping.derive.items() if name not in self.columns}
         words: dict[str | tuple[str, str], str] = {
             (column.header, key_in(column.meaning, word)): said
             for column in mapping.columns
@@ -121,6 +124,9 @@ class Options:
             if said != UNKNOWN
         }
         fields = {c.meaning: c.header for c in kept if c.meaning not in (UNREAD, IGNORE)}
+        # Turnarounds with no dates have no use for their times, but are known by them.
+        if mapping.kind == "routes" and any(without_half(name) != name for name in fields):
+            kept = [c for c in kept if c.meaning != UNREAD]
         order = order_of_format(mapping.date_format) if mapping.date_format else None
         return replace(
             self,
@@ -129,7 +135,7 @@ class Options:
             order=self.order or order,
             year=self.year or (year_of(mapping.year) if mapping.year else None),
             fleet=mapping.fleet or None if self.fleet is None else self.fleet,
-            expressions=_expressions(mapping.derive, mapping.keep) | dict(self.expressions),
+            expressions=_expressions(derive, mapping.keep) | dict(self.expressions),
             kind=mapping.kind,
             side=mapping.direction,
             mapped=tuple(fields.keys() - self.columns.keys()),
@@ -144,14 +150,14 @@ class Options:
         own = set(map(_key, headers))
 
         def fit(mapping: TableMapping) -> tuple[float, bool, bool]:
-            derived = set(map(derived_header, (*mapping.derive, KEEP)))
-            theirs = {_key(c.header) for c in mapping.columns if c.header not in derived}
+            theirs = {_key(c.header) for c in mapping.columns if not c.derived}
             undated = [re.sub(r"\d", "", text) for text in (name, mapping.name)]
             share = len(own & theirs) / max(len(theirs), 1)
             return share, name == mapping.name, undated[0] == undated[1]
 
-        best = max(map(fit, self.mappings), default=(0,))
-        found = [mapping for mapping in self.mappings if fit(mapping) == best]
+        mappings = [in_own_columns(mapping, headers) for mapping in self.mappings]
+        best = max(map(fit, mappings), default=(0,))
+        found = [mapping for mapping in mappings if fit(mapping) == best]
         if best[0] < _ALIKE:
             return None
         if len({tuple(getattr(mapping, key) for key in SETTINGS) for mapping in found}) > 1:
@@ -175,11 +181,11 @@ def _pairs(pairs: Pairs | None) -> list[tuple[str, str]]:
 
 
 def _expressions(derive: Derived | None, keep: str | None) -> dict[str, str]:
-    texts = [derive] if isinstance(derive, str) else derive or ()
+    texts = [derive] if isinstance(derive, str) else map(str, derive or ())
     pairs = (
         derive.items() if isinstance(derive, Mapping) else (t.partition("=")[::2] for t in texts)
     )
-    found = {_field(name, text, "derive"): text.strip() for name, text in pairs}
+    found = {_field(name, str(text), "derive"): str(text).strip() for name, text in pairs}
     found |= {KEEP: keep} if keep else {}
     for name, text in found.items():
         parsed(name, text)
@@ -200,7 +206,7 @@ def _field(typed: str, header: str, name: str = "columns") -> str:
         if any(s.concepts and s.concepts in meant and not s.unknown for s in senses(f))
     ]
     if not fields or not word or not header:
-        usual = [field for field in MEANINGS if not field.endswith("_date") and field != UNREAD]
+        usual = [field for field in known if not field.endswith("_date")]
         form = "FIELD=HEADER" if name == "columns" else "FIELD=EXPRESSION"
         raise InputError(
             f"{setting(name, typed)} is not {form} with a known field.",

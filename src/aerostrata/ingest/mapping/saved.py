@@ -10,12 +10,11 @@ from typing import Any
 
 from aerostrata.core.errors import InputError
 from aerostrata.core.settings import in_words, setting
-from aerostrata.ingest.mapping.fields import TIMES
-from aerostrata.ingest.mapping.table import SETTINGS, ColumnMapping, TableMapping
+from aerostrata.ingest.mapping.table import SETTINGS, VERSION, ColumnMapping, TableMapping
 
 MappingSource = str | os.PathLike[str] | TableMapping | Iterable[TableMapping]
 
-_MARK, _VERSION = "aerostrata_mapping", 2
+_MARK = "aerostrata_mapping"
 _GUESS = "?"
 _INTRODUCTION = """\
 # How aerostrata reads these tables, and any others with the same headers.
@@ -32,7 +31,7 @@ def mapping_text(mappings: TableMapping | Iterable[TableMapping]) -> str:
     >>> print(mapping_text(ae.infer_mappings(sample_path("us_2008"))).splitlines()[-3][:19])
     "origin" = "origin"
     """
-    lines = [_INTRODUCTION, f"{_MARK} = {_VERSION}"]
+    lines = [_INTRODUCTION, f"{_MARK} = {VERSION}"]
     for table in _distinct(mappings):
         lines += _toml(table)
     return "\n".join(lines) + "\n"
@@ -57,7 +56,7 @@ def save_mapping(
     """
     path = Path(path)
     tables = [_fleet_beside(table, path) for table in _distinct(mappings)]
-    document = {_MARK: _VERSION, "table": [_entry(table) for table in tables]}
+    document = {_MARK: VERSION, "table": [_entry(table) for table in tables]}
     as_json = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
     try:
         if path.is_file() and path.stat().st_size and not _is_kept(path, _distinct(mappings)):
@@ -77,11 +76,13 @@ def as_mappings(source: MappingSource | None) -> tuple[TableMapping, ...]:
     """What `mapping=` gives: a saved file, or one or more mappings."""
     if isinstance(source, str | os.PathLike):
         return _load(Path(source))
-    found = (source,) if isinstance(source, TableMapping) else source or ()
-    found = tuple(found) if isinstance(found, Iterable) else (found,)
+    if source is None:
+        return ()
+    found = tuple(source) if isinstance(source, Iterable) else (source,)
     if not all(isinstance(table, TableMapping) for table in found):
         raise InputError(
-            f"{setting('mapping')} takes a saved file, or what infer_mappings gives.",
+            f"{setting('mapping')} takes the path of a saved mapping, a TableMapping, or a list of "
+            "them, as infer_mappings gives.",
             setting="mapping",
         )
     return found
@@ -186,10 +187,10 @@ def _load(path: Path) -> tuple[TableMapping, ...]:
     try:
         text = path.expanduser().read_text(encoding="utf-8-sig")
         document = json.loads(text) if _is_json(path) else tomllib.loads(text)
-        if not isinstance(document, dict) or document.get(_MARK) not in (1, _VERSION):
-            raise ValueError(f"it does not say {_MARK} = {_VERSION}")
+        if not isinstance(document, dict) or document.get(_MARK) not in (1, VERSION):
+            raise ValueError(f"it does not say {_MARK} = {VERSION}")
         tables = [_table(entry, path.expanduser().absolute().parent) for entry in document["table"]]
-        return tuple(map(_from_version_1, tables) if document[_MARK] == 1 else tables)
+        return tuple(replace(table, version=document[_MARK]) for table in tables)
     except InputError as error:
         error.file = str(path)
         raise
@@ -214,25 +215,6 @@ def _table(entry: Mapping[str, Any], folder: Path) -> TableMapping:
     )
     settings: dict[str, Any] = {n: str(entry.get(n, "")).strip() for n in ("name", *SETTINGS)}
     if settings["fleet"]:
-        settings["fleet"] = str(folder / settings["fleet"])
+        settings["fleet"] = str(folder / Path(settings["fleet"]).expanduser())
     derive = {name: text.strip() for name, text in entry.get("derive", {}).items()}
     return TableMapping(columns=tuple(columns), derive=derive, **settings)
-
-
-def _from_version_1(table: TableMapping) -> TableMapping:
-    """Version 1 listed the columns that turnarounds and schedules were reshaped into.
-
-    Those are not in the file, so they are left out. What their words mean is kept.
-    """
-    first = [(column.header, column.meaning) for column in table.columns]
-    made = [("Direction", "direction"), ("Origin", "origin"), ("Destination", "destination")]
-    schedule = first[:1] == [("Date of operation", "date")]
-    turnarounds = first[schedule : schedule + 3] == made
-    columns = []
-    for column in table.columns[schedule + 3 * turnarounds :]:
-        merged = turnarounds and column.header.islower() and column.meaning not in TIMES
-        if merged or (schedule and column.meaning in ("codeshare", "through")):
-            columns += [replace(column, guessed=True)] if column.words else []
-        else:
-            columns.append(column)
-    return replace(table, columns=tuple(columns))

@@ -7,12 +7,14 @@ from typing import Any, Self
 from aerostrata.core.errors import InputError
 from aerostrata.core.words import some
 from aerostrata.ingest.files.sheet import UnrecognisedError
+from aerostrata.ingest.grid.expressions import derived_header
 from aerostrata.ingest.lexicon.meanings import UNKNOWN
 from aerostrata.ingest.mapping.fields import IGNORE, MEANINGS, PUBLISHED, UNREAD
 from aerostrata.ingest.mapping.words import WORD_MEANINGS
 from aerostrata.ingest.values.dates import order_of_format, year_of
 from aerostrata.ingest.values.zones import zone_name
 
+VERSION = 2
 SETTINGS = ("kind", "airport", "direction", "timezone", "date_format", "year", "keep", "fleet")
 _CHOICES = {"kind": ("flights", "counts", "routes"), "direction": ("arrival", "departure")}
 
@@ -71,6 +73,11 @@ class ColumnMapping:
                 raise _not_allowed(f"{word!r} under {self.header!r}", meaning, self.word_meanings)
 
     @property
+    def derived(self) -> bool:
+        """Whether an expression makes it, so that it is not in the file."""
+        return self.header.endswith(derived_header(""))
+
+    @property
     def word_meanings(self) -> tuple[str, ...]:
         """What a word of this column can mean."""
         return WORD_MEANINGS.get(self.meaning, ())
@@ -96,6 +103,7 @@ class TableMapping:
         layout: What the table was found to be.
         clock: The clock that its times were found to be on.
         questions: What must be settled before it can be read.
+        version: That of the file that it was loaded from.
     """
 
     name: str = ""
@@ -112,13 +120,15 @@ class TableMapping:
     keep: str = ""
     fleet: str = ""
     derive: Mapping[str, str] = field(default_factory=dict)
+    version: int = VERSION
 
     def __post_init__(self) -> None:
         for name, allowed in _CHOICES.items():
             if getattr(self, name) not in ("", *allowed):
                 raise _not_allowed(f"A table's {name}", getattr(self, name), allowed)
         first: dict[str, str] = {}
-        for column in (c for c in self.columns if c.meaning not in (UNREAD, IGNORE)):
+        own = (column for column in self.columns if not column.derived)
+        for column in (c for c in own if c.meaning not in (UNREAD, IGNORE)):
             if (other := first.setdefault(column.meaning, column.header)) != column.header:
                 raise InputError(
                     f"{other!r} and {column.header!r} are both read as {column.meaning}.",
