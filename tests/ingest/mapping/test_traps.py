@@ -2,8 +2,9 @@
 
 import csv
 import json
+import re
 import shlex
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 import polars as pl
@@ -14,11 +15,21 @@ from aerostrata.traffic import read
 from tests.ingest.helpers import moves
 
 TRAPS = Path(__file__).parents[1] / "traps"
-CASES = list(csv.DictReader((TRAPS / "expected.tsv").read_text().splitlines(), delimiter="\t"))
+# The 730 files of prague_2019.zip take too long for the suite.
+EXPORTS = [
+    *("opsnet_daily.xlsx", "incheon_departures.xlsx", "krakow_departures.csv"),
+    *("changi_arrivals.xlsx", "jfk_no_year.csv.gz", "polish_boards.json"),
+]
+
+
+def cases(folder):
+    lines = (folder / "expected.tsv").read_text("utf-8").splitlines()
+    rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+    return {row["file"]: row for row in rows}
 
 
 def facts_of(folder, airport):
-    """For each kind of fact in the table of expected results, a test of its value."""
+    """For each kind of fact in the table of expected results, its value or a test."""
 
     def table(name):
         path = folder / name
@@ -27,7 +38,9 @@ def facts_of(folder, airport):
     def total(rows, *columns):
         return sum(float(row.get(column) or 0) for row in rows for column in columns)
 
-    hours = [row for row in table("hourly.csv") if row["airport"] == airport]
+    everywhere = table("hourly.csv")
+    arriving = {f"{row['airport']}-{row['hour']}" for row in everywhere if total([row], "arrivals")}
+    hours = [row for row in everywhere if row["airport"] == airport]
     busy = [row for row in hours if total([row], "arrivals", "departures")]
     clock = sorted({int(row["hour"]) for row in busy if row["hour"]})
     dates = sorted({row["date"] for row in busy})
@@ -35,18 +48,21 @@ def facts_of(folder, airport):
     routes = table("routes.csv")
     pairs = {f"{row['origin']}-{row['destination']}" for row in routes}
     audit = json.loads((folder / "summary.json").read_text(encoding="utf-8"))["audit"]
-    values = {
-        "in": f"{total(hours, 'arrivals'):g}",
-        "out": f"{total(hours, 'departures'):g}",
+    moved = total(hours, "movements") or total(hours, "arrivals", "departures")
+    return {
+        "moves": f"{moved:.0f}",
+        "routes": str(len(pairs)),
+        "in": f"{total(hours, 'arrivals'):.10g}",
+        "out": f"{total(hours, 'departures'):.10g}",
         "hours": ",".join(map(str, clock)),
         "first": str(min(clock, default="")),
         "dates": ",".join(dates),
-        "flights": f"{total(routes, 'flights'):g}",
-        "seats": f"{total(routes, 'seats'):g}",
+        "flights": f"{total(routes, 'flights'):.10g}",
+        "seats": f"{total(routes, 'seats'):.10g}",
         "dropped": str(audit["rows"] - audit["used"]),
         "used": "all" if audit["rows"] == audit["used"] else str(audit["used"]),
-    }
-    return {name: value.__eq__ for name, value in values.items()} | {
+        "no_hour": lambda at: at not in arriving,
+        "no_reason": lambda word: all(word not in reason for reason in audit["dropped"]),
         "route": lambda pair: pair in pairs,
         "no_route": lambda pair: pair not in pairs,
         "not_whole": lambda date: bool(whole) and date not in whole,
@@ -54,9 +70,17 @@ def facts_of(folder, airport):
     }
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
-def test_a_trap_is_read_rightly_or_refused_by_name(case, cli, tmp_path):
-    done = cli("counts", TRAPS / case["file"], *shlex.split(case["options"]), "-o", tmp_path)
+def holds(fact, known):
+    """`in=5` is exact, and `in~5` allows 2%."""
+    name, sign, wanted = re.split("([=~])", fact)
+    if sign == "~":
+        return float(known[name]) == pytest.approx(float(wanted), rel=0.02)
+    return known[name](wanted) if callable(known[name]) else known[name] == wanted
+
+
+def check(folder, name, cli, output):
+    case = cases(folder)[name]
+    done = cli("counts", folder / name, *shlex.split(case["options"]), "-o", output)
     if done.exit_code or not case["right"]:
         said = " ".join(done.stderr.replace(case["file"], "").split())
         assert done.exit_code == 2, case["why"]
@@ -64,8 +88,35 @@ def test_a_trap_is_read_rightly_or_refused_by_name(case, cli, tmp_path):
         assert case["or_refused_naming"].lower() in said.lower()
         return
     facts = case["right"].split()
-    tests = facts_of(tmp_path, None if "=" in facts[0] else facts.pop(0))
-    assert [f for f in facts if not tests[f.split("=")[0]](f.split("=")[1])] == [], case["why"]
+    known = facts_of(output, facts.pop(0) if facts[0].isalpha() else None)
+    assert [fact for fact in facts if not holds(fact, known)] == [], case["why"]
+
+
+@pytest.mark.parametrize("name", cases(TRAPS))
+def test_a_trap_is_read_rightly_or_refused_by_name(name, cli, tmp_path):
+    check(TRAPS, name, cli, tmp_path)
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_a_real_export_is_read_rightly_or_refused_by_name(name, shared, cli, tmp_path):
+    check(shared / "exports", name, cli, tmp_path)
+
+
+def test_a_runway_time_is_the_takeoff_and_the_delay_is_at_the_gate():
+    flights = read(TRAPS / "runway_time.json", airport="JFK").flights()
+    assert flights["departure_delay"].to_list() == [2] * 4
+    assert flights["takeoff"].min() == datetime(2024, 5, 13, 13, 15, tzinfo=UTC)
+
+
+def test_a_logs_terminal_is_at_its_own_end_of_each_flight(write):
+    log = """
+        time,flight,direction,city,terminal
+        2024-05-13 08:00,LH1,A,LHR,1
+        2024-05-13 09:00,LH2,D,CDG,2
+    """
+    flights = read(write(log), airport="FRA").flights().sort("flight")
+    terminals = flights.select("arrival_terminal", "departure_terminal")
+    assert terminals.rows() == [("1", None), (None, "2")]
 
 
 def test_one_direction_and_the_total_give_the_other():
