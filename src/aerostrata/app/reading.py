@@ -125,7 +125,7 @@ def read_once(inputs: Inputs, paths: Sequence[Path], **options: Any) -> Traffic:
 def survey(inputs: Inputs) -> Survey:
     _readings.clear()
     log.info("Looking at the columns")
-    inputs = _with_new_files_mapped(inputs)
+    inputs = _with_options_apart(_with_new_files_mapped(inputs))
     tables = infer_mappings(**inputs.keywords())
     try:
         return Survey(inputs, tables, _contents(traffic_of(inputs)))
@@ -142,6 +142,18 @@ def _with_new_files_mapped(inputs: Inputs) -> Inputs:
         return inputs
     found = infer_mappings(**Inputs(new, options=inputs.options).keywords())
     return replace(inputs, corrected=(*inputs.corrected, *found))
+
+
+def _with_options_apart(inputs: Inputs) -> Inputs:
+    """A mapping records the options too, and would keep them in force once they are cleared."""
+    blanks = {name: "" for name in ("year", "keep", "fleet") if name in inputs.options}
+    typed = {line.partition("=")[2].strip() for line in inputs.options.get("derive", ())}
+
+    def apart(table: TableMapping) -> TableMapping:
+        derive = {name: text for name, text in table.derive.items() if text not in typed}
+        return replace(table.with_settings(**blanks), derive=derive)
+
+    return replace(inputs, corrected=tuple(map(apart, inputs.corrected)))
 
 
 def _contents(traffic: Traffic) -> Contents:

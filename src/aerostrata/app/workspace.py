@@ -90,6 +90,10 @@ class Workspace:
         self.inputs = replace(self.inputs, options=options, corrected=kept)
         self.read()
 
+    def set_option(self, form: Mapping[str, str]) -> None:
+        """Answer one question, and leave the other options as they are."""
+        self.set_options({**self.typed.get(READING, {}), **form})
+
     def forget_corrections(self) -> None:
         self.inputs = Inputs(self.inputs.files)
         self.typed.pop(READING, None)

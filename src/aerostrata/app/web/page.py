@@ -48,6 +48,11 @@ _ASKS = {
     "date_format": "Does the day or the month come first?",
     "words": "What do these words mean?",
     "columns": "What does this column hold?",
+    "year": "Which year is it?",
+    "derive": "How can this be made from its columns?",
+    "keep": "Which rows are to be read?",
+    "where": "Which rows are to count?",
+    "end": "Which is the last day?",
 }
 
 

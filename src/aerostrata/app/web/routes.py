@@ -85,6 +85,7 @@ def _steps(workspace: Workspace) -> list[BaseRoute]:
         form("/read", "reading", lambda _: workspace.read()),
         form("/correct", "reading", lambda form: workspace.correct(int(form["table"]), form)),
         form("/options", "reading", workspace.set_options),
+        form("/option", "reading", workspace.set_option),
         form("/forget", "reading", lambda _: workspace.forget_corrections()),
         form("/choose", "question", lambda form: workspace.choose(form["analysis"])),
         form("/ask", "question", lambda form: workspace.ask(form["analysis"], form)),
@@ -116,6 +117,8 @@ def _downloads(workspace: Workspace) -> list[BaseRoute]:
 
     async def mapping(_: Request) -> Response:
         tables = workspace.survey.tables if workspace.survey else []
+        # The copy of the fleet list goes with the app. The user's own lies beside the mapping.
+        tables = [table.with_settings(fleet=Path(table.fleet).name) for table in tables]
         return Response(mapping_text(tables), media_type="application/toml")
 
     return [
