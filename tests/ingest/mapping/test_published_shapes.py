@@ -144,3 +144,20 @@ def test_records_with_commas_and_no_brackets_are_a_list(write):
     records = ({"from": "CSX", "to": "TNA", "atd": f"2020-12-10 0{h}:01"} for h in (8, 9))
     traffic = read(write(",\n".join(map(json.dumps, records)), "log.json"))
     assert moves(traffic) == ["CSX out 2020-12-10 08:01", "CSX out 2020-12-10 09:01"]
+
+
+def test_rows_of_thousands_of_passengers_are_no_flights(reads):
+    text = """
+        origin,destination,Year + Quarter,passengers
+        GOT,INN,2023 Q1,5215
+        GOT,INN,2023 Q2,1030"""
+    with pytest.raises(InputError, match="no flights to count") as refusal:
+        reads(text)
+    routes = reads(text, columns=refusal.value.choices[0]).routes()
+    assert routes["flights", "passengers"].rows() == [(None, 6245)]
+
+
+def test_a_column_that_has_the_given_airport_among_others_is_asked_about(reads):
+    rows = [f"2013-01-01 0{n}:17,{('JFK', 'EWR')[n % 2]},MIA" for n in range(1, 9)]
+    with pytest.raises(InputError, match=r"'c2'.*airports"):
+        reads("\n".join(["atd,c2,destination", *rows]), airport="JFK")

@@ -99,6 +99,17 @@ def journeys(trial: Trial, column: Profile) -> Question | None:
     return None
 
 
+def periods_of_passengers(trial: Trial, column: Profile) -> Question | None:
+    """Statistics of passengers have a row for each place and period, and no flights."""
+    reading = trial.reading
+    amounts = reading.has("passengers", "flights", "weekdays", "seats", "flight")
+    periodic = column.concepts & {"year", "month", "calendar"} and column.distinct > 1
+    if reading.kind != "routes" or amounts != ["passengers"] or not periodic:
+        return None
+    cause = f"it has passengers for each period in {column.quoted()}, and no flights to count."
+    return about_column(column, cause, ("all periods' passengers are to be added up", f.IGNORE))
+
+
 def measures(trial: Trial, column: Profile) -> Question | None:
     """A column may say that a row counts seats or passengers, or a plan beside what flew."""
     if trial.reading.kind == "flights" or column.distinct > 20 or not column.holds(Values.NAMES):

@@ -91,7 +91,8 @@ def _places(trial: Trial, column: Profile) -> Question | None:
     if any(is_twin(column, other) for other in used) or set(codes) == {reading.viewpoint.home}:
         return None
     # Three letters are an airline or a status as often as an airport.
-    if not column.holds(Values.AIRPORTS) and (outcomes.explained(reading, column) or used):
+    sure = column.holds(Values.AIRPORTS) or reading.viewpoint.home in codes
+    if not sure and (outcomes.explained(reading, column) or used):
         return None
     ways = [("they are the airports whose rows these are", "airport")]
     if reading.kind != "counts" and not used:
@@ -252,4 +253,5 @@ _DOUBTS: tuple[Callable[[Trial, Profile], Question | None], ...] = (
     *(_places, multiples.repeated_header, outcomes.flags, outcomes.words, _two_words),
     *(outcomes.possible_status, _weekdays, _second_date, _actual_times, _times),
     *(multiples.codeshares, multiples.journeys, multiples.measures, multiples.counts),
+    multiples.periods_of_passengers,
 )

@@ -21,6 +21,8 @@ from aerostrata.ingest.reading.ends import place_names
 from aerostrata.ingest.reading.reading import Reading
 from aerostrata.ingest.reading.times import true_times
 
+# A row with more seats or passengers than this is more than one flight.
+_LARGEST_AIRCRAFT = 900
 _AS_NUMBERS = (*f.DURATIONS, *f.TIMES, "cancelled", "diverted", "flight", "year", "month", "day")
 
 
@@ -139,9 +141,13 @@ def _plan(reading: Reading, header: Row, positions: dict[str, int]) -> Plan:
     words: dict[str, dict[str, str]] = {}
     for name, said in reading.words.items():
         words.setdefault(f.without_half(name), {}).update(said)
+    layout = reading.layout
+    loads = (reading.fields[name].numbers for name in reading.has("passengers", "seats"))
+    if layout.kind == "routes" and any((load > _LARGEST_AIRCRAFT).any() for load in loads):
+        layout = replace(layout, rows_are_flights=False)
     return Plan(
         reading.name,
-        reading.layout,
+        layout,
         positions,
         header,
         zones,
