@@ -197,6 +197,14 @@ def _start(table: PlainTable, sample: Sample, given: Options, places: Places) ->
     rows = sample.rows
     if KEEP in table.fields:
         rows = rows.filter(pl.nth(table.header.index(table.fields[KEEP])).cast(pl.String) == "true")
+        if rows.is_empty() and sample.complete and sample.rows.height:
+            raise InputError(
+                f"no row meets {setting('keep', given.expressions[KEEP])}.",
+                "Check its spelling and its capitals.",
+                setting="keep",
+            )
+        # The few rows that are kept may all lie outside the sample.
+        rows = rows if rows.height else sample.rows
     layout = table.layout or assignment.LOG
     reading = Reading(
         table.name,

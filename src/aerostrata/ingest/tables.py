@@ -55,7 +55,7 @@ def plain_tables(
         else _reshaped(whole, sample, options.under(applied), places)
     )
     for table in tables:
-        if table is not whole:
+        if table is not whole or any(table.above):
             applied = options.mapping_for(table.name, labels(table.header))
         given = options.under(applied)
         table = with_expressions(table, given.expressions)

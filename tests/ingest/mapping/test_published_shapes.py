@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from aerostrata import InputError, read
-from tests.ingest.helpers import lines, moves
+from aerostrata import InputError, infer_mappings, read
+from tests.ingest.helpers import bins, lines, moves
 
 
 def flights_by_route(traffic):
@@ -161,3 +161,73 @@ def test_a_column_that_has_the_given_airport_among_others_is_asked_about(reads):
     rows = [f"2013-01-01 0{n}:17,{('JFK', 'EWR')[n % 2]},MIA" for n in range(1, 9)]
     with pytest.raises(InputError, match=r"'c2'.*airports"):
         reads("\n".join(["atd,c2,destination", *rows]), airport="JFK")
+
+
+def test_a_row_for_each_milestone_is_not_a_flight_each(reads):
+    rows = [
+        f"{event},LGAV,ESSA,AEE{n},2021-09-26 {n + 1:02}:{minute}"
+        for n in range(20)
+        for event, minute in (("c40", "02"), ("c10", "12"), ("touchdown", "19"))
+    ]
+    text = "\n".join(["event_type,origin,destination,callsign,ata", *rows])
+    with pytest.raises(InputError, match="each flight has several rows") as refusal:
+        reads(text)
+    traffic = reads(text, where=refusal.value.choices[0])
+    assert moves(traffic) == [f"ESSA in 2021-09-26 {hour:02}:19" for hour in range(1, 21)]
+
+
+def test_a_note_in_the_margin_does_not_set_the_clock(reads):
+    rows = [f"2017-10-02,0{n}:13,VIE,{'utc' if n == 6 else ''}" for n in range(6, 10)]
+    traffic = reads("\n".join(["Date,ATA,From,", *rows]), airport="PRG")
+    assert moves(traffic) == [f"PRG in 2017-10-02 0{n}:13" for n in range(6, 10)]
+
+
+def test_counts_by_five_minutes_are_not_a_flight_each(reads):
+    text = """
+        date,scheduled,direction,total
+        2018-07-12,19:45,D,7
+        2018-07-12,19:50,A,8
+        2018-07-12,19:55,A,2"""
+    with pytest.raises(InputError, match="how many it stands for") as refusal:
+        reads(text, airport="AMS")
+    traffic = reads(
+        text, airport="AMS", columns=f"scheduled_time=scheduled,{refusal.value.choices[0]}"
+    )
+    assert bins(traffic) == ["AMS 2018-07-12 19h 10/7"]
+
+
+def test_fields_of_different_kinds_of_table_are_refused(reads):
+    with pytest.raises(InputError, match="no kind of table has all of"):
+        reads("a,b,c\n2018-07-12 19:45,7,FRA", columns="takeoff=a,arrivals=b,origin=c")
+
+
+def test_dates_may_head_the_columns(reads):
+    traffic = reads("Airport,2024-06-13,2024-06-14,2024-06-15\nFRA,5,6,7\nMUC,1,2,3")
+    assert traffic.audit.sources[0].layout == "count table"
+    assert dict(traffic.airports()["airport", "movements"].rows()) == {"FRA": 18, "MUC": 6}
+
+
+def test_a_table_with_a_header_of_two_rows_takes_its_own_mapping(write):
+    path = write("""
+        ,Arrival,,,Departure,,
+        Date,Flight,Airport,Time,Flight,Airport,Time
+        2024-06-03,ZZ1,MAD,07:10,ZZ2,LIS,08:05""")
+    traffic = read(path, mapping=infer_mappings(path, airport="FRA"))
+    assert moves(traffic) == ["FRA in 2024-06-03 07:10", "FRA out 2024-06-03 08:05"]
+
+
+def test_a_condition_that_keeps_no_row_says_so(reads):
+    with pytest.raises(InputError, match="no row meets"):
+        reads("origin,destination,atd\nVKO,LED,2015-08-13 00:05", keep="origin = 'vko'")
+
+
+def test_a_flag_of_the_next_day_is_no_direction(reads):
+    traffic = reads("""
+        Date,Orig,Dest,STD,STA,Arr Flag
+        2025-10-09,SYD,CAN,11:15,17:55,0
+        2025-10-09,SYD,SZX,22:15,05:25,1""")
+    assert moves(traffic) == lines("""
+        SYD out 2025-10-09 11:15
+        CAN in 2025-10-09 17:55
+        SYD out 2025-10-09 22:15
+        SZX in 2025-10-10 05:25""")

@@ -19,6 +19,7 @@ TRAPS = Path(__file__).parents[1] / "traps"
 EXPORTS = [
     *("opsnet_daily.xlsx", "incheon_departures.xlsx", "krakow_departures.csv"),
     *("changi_arrivals.xlsx", "jfk_no_year.csv.gz", "polish_boards.json"),
+    "swedavia_quarters.xlsx",
 ]
 
 

@@ -152,17 +152,20 @@ def unreadable_times(trial: Trial) -> Iterator[Question]:
 def placeholders(trial: Trial) -> Iterator[Question]:
     """One actual minute for many flights that were planned hours away from it is no time."""
     reading = trial.reading
-    for name in (name for name in reading.has(*f.PLAN_OF) if reading.has(f.PLAN_OF[name])):
+    planned = (name for name in reading.has(*f.PLAN_OF) if reading.has(f.PLAN_OF[name]))
+    for name in (name for name in planned if not reading.confirmed(name)):
         clocks, column = reading.stamps(name)["clock"], reading.fields[name]
         far = reading.minutes_after(name, f.PLAN_OF[name]).abs() > _MISPLACED
         outliers = clocks.filter(far & (clocks != 0))
         for clock, rows in outliers.value_counts(sort=True).head(1).iter_rows():
             if rows > max(2, len(outliers) / 2, clocks.count() / 50):
                 written = column.cells.filter(clocks == clock)[0]
-                yield with_options(
+                question = with_options(
                     f"{rows:,} flights have {clock // 60:02}:{clock % 60:02} in the column "
                     f"{column.label!r}, hours from their plan.",
                     "derive",
                     {f"{name}=nullif(\"{column.label}\", '{written}')": "it stands for no time"},
                     column.label,
                 )
+                real = about_column(column, "", ("those are their true times", name))
+                yield replace(question, remedy=f"{question.remedy} {real.remedy}")

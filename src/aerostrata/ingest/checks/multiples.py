@@ -25,6 +25,7 @@ _OTHER_THINGS |= {"estimated", "cancelled", "diverted", "weather", "minute", "ti
 _OF_FLIGHTS = {"movement", "flight", "frequency", *_SIDES.values()}
 _LARGEST_COUNT = 100_000
 _MOST_STOPS = 5
+_MOST_EVENTS = 20
 
 
 def repeated_header(trial: Trial, column: Profile) -> Question | None:
@@ -59,6 +60,40 @@ def codeshares(trial: Trial, column: Profile) -> Question | None:
         marks = ("it names the flight that operates each", "codeshare")
         return about_column(column, cause, marks, NO_MATTER)
     return None
+
+
+def events(trial: Trial, column: Profile) -> Question | None:
+    """A flight may have a row for each of its milestones: off block, take-off and so on."""
+    reading = trial.reading
+    if reading.kind != "flights" or not reading.has("flight") or reading.turnarounds:
+        return None
+    if not 1 < column.distinct <= _MOST_EVENTS or not column.holds(Values.TEXT):
+        return None
+    key = {
+        n: reading.fields[n].cells
+        for n in reading.has("flight", "carrier", "direction", *f.AIRPORTS)
+    }
+    if not key.keys() & {*f.AIRPORTS[:4]} or reading.has("scheduled_time", *f.SCHEDULED, *f.PERIOD):
+        return None
+    rows = pl.DataFrame({**key, "day": reading.days(), "event": column.cells}).filter(trial.counts)
+    rows = rows.drop_nulls(["flight", "day"])
+    flights = rows.n_unique([*key, "day"])
+    if flights < _MOST_EVENTS or rows.height < 1.8 * flights or rows.n_unique() < 0.9 * rows.height:
+        return None
+    question = only_some_rows(
+        column,
+        f"each flight has several rows, one for each value of {column.quoted()}.",
+        [",".join(moves)]
+        if (moves := [v for v in column.values if _is_movement(v)])
+        else column.values,
+    )
+    return replace(
+        question, remedy=f"{question.remedy} {about_column(column, '', NO_MATTER).remedy}"
+    )
+
+
+def _is_movement(event: str) -> bool:
+    return any(concepts(event) == {"runway", side} for side in _SIDES.values())
 
 
 def journeys(trial: Trial, column: Profile) -> Question | None:
@@ -154,7 +189,7 @@ def counts(trial: Trial, column: Profile) -> Question | None:
     # "Landings" in any log; an unknown header only where the rows may be totals.
     named = named or column.concepts in ({"arrival", "count"}, {"departure", "count"})
     vague = rules.is_vague(column.header) and "id" not in column.concepts
-    if not named and not (vague and _may_be_totals(reading)):
+    if not named and not (vague and _may_be_totals(reading, column)):
         return None
     both = len(reading.has(*f.ENDS)) == 2 and not reading.has(*f.TIMES)
     return about_column(
@@ -166,9 +201,12 @@ def counts(trial: Trial, column: Profile) -> Question | None:
     )
 
 
-def _may_be_totals(reading: Reading) -> bool:
+def _may_be_totals(reading: Reading, column: Profile) -> bool:
     """Whether nothing shows that each row is one flight."""
-    if any((reading.stamps(name)["clock"] % 15 > 0).any() for name in reading.has(*f.TIMES)):
+    shortest_bin = 5 if column.concepts & {"total", "count"} else 15
+    if any(
+        (reading.stamps(name)["clock"] % shortest_bin > 0).any() for name in reading.has(*f.TIMES)
+    ):
         return False
     if has_single_flights(reading) or reading.has("flight"):
         # A flight number flies once a day, but may have a row for each month.

@@ -105,7 +105,11 @@ def _is_data(row: Row, below: list[Row]) -> bool:
     """Whether a row has a date or a clock, and no word over a column of figures."""
     timed = any(date_and_clock(cell)[0] or re.search(r"\d:[0-5]\d", cell) for cell in row)
     worded = [p for p in _columns_of_figures(below) if p < len(row) and _is_known(row[p])]
-    return timed and not worded
+    # Dates over columns of plain counts are a header, and the table is laid out across.
+    dates = [p for p, cell in enumerate(row) if date_and_clock(cell)[0]]
+    under = [cells[p] for cells in below[:_ROWS_COMPARED] for p in dates if p < len(cells)]
+    across = len(dates) > 1 and any(under) and all(len(cell) < 6 for cell in under)
+    return timed and not worded and not across
 
 
 def _is_lower_row(top: list[Row], n: int) -> bool:

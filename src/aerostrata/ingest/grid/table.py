@@ -74,8 +74,8 @@ class PlainTable:
 
     def first(self, position: int) -> list[str]:
         """A column's first cells, but for blanks and the labels of totals."""
-        cells = texts(row[position] for row in self.head if position < len(row))
-        return [cell for cell in cells[:_CELLS_TESTED] if not is_blank(cell) and not is_total(cell)]
+        cells = texts(row[position] for row in self.head[:_CELLS_TESTED] if position < len(row))
+        return [c for c in cells if c[0].isdigit() or not (is_blank(c) or is_total(c))]
 
     def mostly(self, position: int, test: Callable[[str], object]) -> bool:
         cells = self.first(position)

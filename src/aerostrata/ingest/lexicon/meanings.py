@@ -20,10 +20,12 @@ def word_in(cell: str) -> str:
     return letters if len(letters) > 1 and not _CODE.fullmatch(cell) else plain(cell)
 
 
+@lru_cache(maxsize=1 << 14)
 def is_blank(word: str) -> bool:
     return not re.search(r"[^\W_]", word) or means(word, "cell", "blank")
 
 
+@lru_cache(maxsize=1 << 14)
 def is_total(word: str) -> bool:
     """As `Total`, `All piers` or `May total`. A row such as `of which cargo` is left out alike."""
     found = tokens(word, "cell")

@@ -247,7 +247,7 @@ class Profile:
         flying = [v for v in self.values[:_EXAMPLES] if not is_surface(v)]
         if len(flying) < len(self.values[:_EXAMPLES]) and flying and all(map(_is_aircraft, flying)):
             yield Values.MODES
-        if all(concepts(word) - {"local"} == {"utc"} for word in words):
+        if self.filled >= 0.5 and all(concepts(word) - {"local"} == {"utc"} for word in words):
             yield Values.UTC
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from aerostrata.core.errors import InputError
+from aerostrata.core.words import listed
 from aerostrata.ingest.files.sheet import UnrecognisedError
 from aerostrata.ingest.layouts.layout import Layout
 from aerostrata.ingest.lexicon.lookup import Sense, senses, tokens
@@ -57,7 +59,11 @@ _ALSO_GIVEN = {
     "counts": {"part", "coverage", "seen_in_part"},
     "routes": {"part"},
 }
-_SAME_AMOUNT = {"routes": {"movements": "flights"}, "counts": {"flights": "movements"}}
+# What a field is called in another kind of table.
+_SAME_FIELD = {
+    "routes": {"movements": "flights"},
+    "counts": {"flights": "movements", "scheduled_time": "time"},
+}
 _TIE = 0.05
 
 
@@ -85,7 +91,14 @@ def published(reading: Reading) -> list[str]:
 
 def best_reading(start: Reading) -> Reading:
     """The kind of table that has all that it needs, and whose fields explain the most."""
-    layouts = [x for x in (LOG, COUNT_TABLE, ROUTE_LIST) if _takes(x.kind, start)] or [LOG]
+    layouts = [x for x in (LOG, COUNT_TABLE, ROUTE_LIST) if _takes(x.kind, start)]
+    if not layouts:
+        raise InputError(
+            f"no kind of table has all of {listed(start.fixed)}.",
+            "A log has a row for each flight, counts have a date and movements, and routes have "
+            "two airports and flights. Name the fields of one of these.",
+            setting="columns",
+        )
     scored = [assigned(start, layout) for layout in layouts]
 
     def merit(candidate: tuple[Reading, float]) -> tuple[bool, bool, float]:
@@ -100,19 +113,26 @@ def best_reading(start: Reading) -> Reading:
 
 
 def is_whole(reading: Reading) -> bool:
-    # A list of airports with their cities has two places on each row too, and each airport once.
-    listed = reading.kind == "routes" and reading.inferred("airport", "other") == [
-        "airport",
-        "other",
-    ]
-    if listed and reading.fields["airport"].distinct > max(0.9 * reading.rows, 3):
+    # Routes may have a period in which they are offered, and no flights to put in it.
+    flightless = reading.has(*f.PERIOD) and not reading.has(
+        *f.TIMES, *f.DATES, "weekdays", "monday", "flight"
+    )
+    return not (reading.layout.lacks(reading.fields) or flightless or _lists_airports(reading))
+
+
+def _lists_airports(reading: Reading) -> bool:
+    """A list of airports has each of them once, beside its city or its position, and no traffic."""
+    traffic = {*reading.has("flight", "route", *f.ENDS, *f.AMOUNTS)} - reading.by_values
+    if traffic or not reading.inferred("airport"):
         return False
-    return not reading.layout.lacks(reading.fields)
+    once = reading.fields["airport"].distinct > 0.9 * reading.rows
+    placed = any("position" in column.concepts for column in reading.columns)
+    return once and (placed or (reading.kind == "routes" and reading.rows > 3))
 
 
 def assigned(start: Reading, layout: Layout, table: Rules | None = None) -> tuple[Reading, float]:
     """The best-scoring pair of field and column is taken first, then the best of the rest."""
-    same = _SAME_AMOUNT.get(layout.kind, {})
+    same = _SAME_FIELD.get(layout.kind, {})
     fixed = {same.get(name, name): column for name, column in start.fixed.items()}
     layout = replace(layout, quiet_days=start.layout.quiet_days)
     reading = replace(start, layout=layout, fixed=fixed, fields=dict(fixed), by_values=set())
@@ -138,7 +158,7 @@ def assigned(start: Reading, layout: Layout, table: Rules | None = None) -> tupl
 
 
 def _takes(kind: str, start: Reading) -> bool:
-    same = _SAME_AMOUNT.get(kind, {})
+    same = _SAME_FIELD.get(kind, {})
     given = {same.get(name, name) for name in start.fixed} - {"keep"}
     return given <= _RULES[kind].keys() | _ALSO_GIVEN[kind]
 

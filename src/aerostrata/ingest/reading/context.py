@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from aerostrata.ingest.lexicon.meanings import SIDES
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.profiles.kinds import WRITTEN_TIMES, Values
 from aerostrata.ingest.profiles.profile import Profile
@@ -12,6 +13,8 @@ from aerostrata.ingest.reading.rules import ENOUGH
 _ARROW = re.compile("[→>]")
 _NAMED_ROUTE = re.compile(r"[\w)] ?[→>] ?\w|[\w)] [-–—]>? \w")
 _ROUTE = re.compile(r"[\w)] ?[-–—→>－/]>? ?\w|^[A-Z]{3,4}([ :=][A-Z]{3,4})+$")
+_ONE_MINUTES_FLIGHTS = 100
+_FIRST_SERIAL = 10_000
 _NO_PLACES = (*WRITTEN_TIMES, Values.DATES, Values.FLAGS, Values.DIRECTIONS, Values.STATUSES)
 # A status with one of these in its header is of the aircraft's previous flight, or of a booking.
 _OTHER_STATUS = {"compared", "destination", "record", "gate", "estimated", "actual"}
@@ -31,7 +34,8 @@ def _airport(column: Profile, header: float | None, _: Reading) -> bool:
     routes = column.holds(Values.ROUTES) or (
         column.mostly(_NAMED_ROUTE.search) and ("route" in meant or column.mostly(_ARROW.search))
     )
-    return not (column.holds(*_NO_PLACES) or airlines or numbers or flights or routes)
+    letters = max(map(len, column.examples)) == 1 and header is not None and header < ENOUGH + 1
+    return not (column.holds(*_NO_PLACES) or letters or airlines or numbers or flights or routes)
 
 
 def _amount(column: Profile, header: float | None, reading: Reading) -> bool:
@@ -43,14 +47,28 @@ def _amount(column: Profile, header: float | None, reading: Reading) -> bool:
     return not serial and not (dated and has_single_flights(reading))
 
 
-def _time(column: Profile, _: float | None, reading: Reading) -> bool:
+def _time(column: Profile, header: float | None, reading: Reading) -> bool:
     """115 and 320 under "Arrivals" and "Departures" are counts, unless the rows are flights."""
-    said = column.concepts & {"time", "scheduled", "block"} and not column.holds(Values.FLAGS)
-    if said or column.holds(*WRITTEN_TIMES):
+    if column.holds(*WRITTEN_TIMES):
+        # One moment on every row is that of the export, unless its header is beyond doubt.
+        constant = column.distinct == 1 and column.cells.count() > _ONE_MINUTES_FLIGHTS
+        return not constant or (header or 0) > 2 * ENOUGH
+    # "Scheduled" alone may head a count, and then its numbers are no clocks.
+    clocks = (column.numbers % 100 >= 60).sum() <= 0.05 * reading.rows
+    planned = "scheduled" in column.concepts and (clocks or column.concepts & {*SIDES})
+    if (planned or column.concepts & {"time", "block"}) and not column.holds(Values.FLAGS):
         return True
+    if "scheduled" in column.concepts:
+        return False
     two_ends = sum(c.holds(Values.CODES) for c in reading.columns) > 1
     flights = has_single_flights(reading) or (two_ends and "count" not in column.concepts)
     return flights and column.distinct >= min(reading.rows, 3)
+
+
+def _date(column: Profile, *_: object) -> bool:
+    """A spreadsheet's day may have a fraction, as clocks do, but it is no small number."""
+    small = (column.numbers < _FIRST_SERIAL).sum() * 2 > column.cells.count()
+    return not (small and column.holds(Values.CLOCK_NUMBERS))
 
 
 def _status(column: Profile, header: float | None, _: Reading) -> bool:
@@ -60,7 +78,9 @@ def _status(column: Profile, header: float | None, _: Reading) -> bool:
 
 
 def _direction(column: Profile, header: float | None, _: Reading) -> bool:
-    return not (header is None and "status" in column.concepts and column.holds(Values.STATUSES))
+    """IN is a country's code too, and "Landed" a status."""
+    status = "status" in column.concepts and column.holds(Values.STATUSES)
+    return header is not None or not (status or "geography" in column.concepts)
 
 
 def _route(column: Profile, *_: object) -> bool:
@@ -84,6 +104,7 @@ _TESTS: dict[str, Callable[[Profile, float | None, Reading], bool]] = {
     **dict.fromkeys(f.AIRPORTS, _airport),
     **dict.fromkeys(f.AMOUNTS[:4], _amount),
     **dict.fromkeys(f.TIMES, _time),
+    **dict.fromkeys(f.DATES, _date),
     "status": _status,
     "direction": _direction,
     "route": _route,

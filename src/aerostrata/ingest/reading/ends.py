@@ -46,7 +46,9 @@ def settle_ends(reading: Reading) -> Iterator[Question]:
     unsure = len(ends) == 1 and (ends[0] in reading.by_values or reading.has("other"))
     if not reading.turnarounds:
         if unsure and reading.inferred(*ends) and fields[ends[0]].distinct > 1:
-            fields.setdefault("other", fields.pop(ends[0]))
+            end = fields.pop(ends[0])
+            if not reading.has("other") or (reading.inferred("other") and end.holds(Values.CODES)):
+                fields["other"] = end
         if len(ends) == 2 and reading.has("airport") and not _is_an_end(reading):
             reading.drop("airport")
     if reading.has(*f.AIRPORTS[:4], "route") == ["airport"] and reading.inferred("airport"):

@@ -15,6 +15,7 @@ from aerostrata.ingest.values.words import each, flight_parts
 _BY_CHANCE = 0.04
 # From this share up, nothing but codeshares explains it.
 _SURELY = 0.15
+_NO_KEYS = (Values.STAMPS, Values.CLOCKS, Values.AIRPORTS)
 
 
 def settle_codeshares(reading: Reading) -> Iterator[Question]:
@@ -101,7 +102,7 @@ def settle_tows(reading: Reading) -> None:
     ]
     unread = [c for c in reading.free() if not c.concepts & {"gate", "terminal", "runway"}]
     # It takes a column with a value for each aircraft, or for each stay.
-    unread = [c for c in unread if c.distinct > 0.4 * reading.rows and not c.holds(Values.STAMPS)]
+    unread = [c for c in unread if c.distinct > 0.4 * reading.rows and not c.holds(*_NO_KEYS)]
     for column in named or unread:
         stays = pl.DataFrame({"key": column.cells, "came": came.cells, "left": left.cells})
         stays = stays.cast(pl.String).filter(pl.col("came") != pl.col("left"))

@@ -84,6 +84,11 @@ def _amount(headers: Mapping[str, float], also: str = _HOW_MANY) -> Rule:
     return Rule(_AMOUNTS, headers, also, unknown=5)
 
 
+def _end(place: str, side: str) -> Rule:
+    headers = {place: 6, side: 5, f"{place} departure": 5.9, f"{place} arrival": 5.9}
+    return Rule(_PLACES, headers, f"{_CODED} runway", alone=_KNOWN)
+
+
 def _at_one_end(side: str, place: str, runway: str) -> Rules:
     return {
         f"scheduled_{side}": _time(
@@ -121,10 +126,8 @@ _DIRECTION = Rule(
 )
 _AIRPORT = Rule(_PLACES, {"airport": 6, "code": 2.5}, _CODED)
 _ENDS: Rules = {
-    "origin": Rule(_PLACES, {"origin": 6, "departure": 5}, f"{_CODED} runway", alone=_KNOWN),
-    "destination": Rule(
-        _PLACES, {"destination": 6, "arrival": 5}, f"{_CODED} runway", alone=_KNOWN
-    ),
+    "origin": _end("origin", "departure"),
+    "destination": _end("destination", "arrival"),
     "other": Rule(
         _PLACES,
         {"origin destination": 9, "other": 7, "route destination": 7, "city": 4, "route": 4},
@@ -220,6 +223,7 @@ def _half(side: str, place: str) -> Rules:
     own = {
         f"{side}_{field}": replace(
             rule := LOG[field],
+            also=f"{rule.also} count",
             values={kind: min(score, 3) for kind, score in rule.values.items()},
             headers={f"{by} {h}": 5 + s for by in (side, place) for h, s in rule.headers.items()},
         )
@@ -229,7 +233,9 @@ def _half(side: str, place: str) -> Rules:
         own[f"{side}_{field}"] = _amount({f"{side} {field}": 8}, LOG[field].also)
     flight = own[f"{side}_flight"]
     own[f"{side}_flight"] = replace(flight, headers={**flight.headers, side: 1.5})
-    return own | {place: Rule(_PLACES, {place: 6, side: 5}, f"{_CODED} {side} route", alone=_KNOWN)}
+    return own | {
+        place: Rule(_PLACES, {place: 6, side: 5}, f"{_CODED} {side} route count", alone=_KNOWN)
+    }
 
 
 TURNAROUNDS: Rules = LOG | _half("arrival", "origin") | _half("departure", "destination")

@@ -48,7 +48,8 @@ def _find_direction(reading: Reading) -> None:
     fields = reading.fields
     if len(reading.has(*f.ENDS)) < 2 or any(fields[end].distinct < 2 for end in f.ENDS):
         flags = [c for c in reading.free() if c.holds(Values.FLAGS) and _flagged_side(c)]
-        if len(flags) == 1 and not reading.turnarounds:
+        # Beside times at both ends, "Arr Flag" says that a flight arrives on the next day.
+        if len(flags) == 1 and not all(reading.has(*times) for times in f.FIELDS_AT.values()):
             fields.setdefault("direction", flags[0])
     elif (column := fields.get("direction")) and column.filled:
         half_blank = any(fields[end].filled < 0.9 for end in f.ENDS)

@@ -153,7 +153,8 @@ def _is_keyed(value: Record) -> bool:
     """Whether it is records by their number or their flight, and not lists by their name."""
     if all(map(str.isdigit, value)):
         return True
-    records = all(isinstance(v, dict) and _CLOCK.search(str(v)) for v in value.values())
+    timed = sum(isinstance(v, dict) and bool(_CLOCK.search(str(v))) for v in value.values())
+    records = timed >= 0.8 * len(value)
     return records and all(re.search(r"\d", key) and not _DATE.fullmatch(key) for key in value)
 
 
