@@ -231,3 +231,12 @@ def test_a_flag_of_the_next_day_is_no_direction(reads):
         CAN in 2025-10-09 17:55
         SYD out 2025-10-09 22:15
         SZX in 2025-10-10 05:25""")
+
+
+def test_routes_with_one_end_are_refused(reads):
+    with pytest.raises(InputError, match="one end of its routes"):
+        reads("origin,destination,flights\nFRA,,1718\nFRA,,2361", airport="FRA")
+    traffic = reads(
+        "origin,to,flights\nFRA,MAD,1718", columns="origin=origin,other=to", airport="FRA"
+    )
+    assert flights_by_route(traffic) == {("FRA", "MAD"): 1718}

@@ -56,7 +56,9 @@ def _time(column: Profile, header: float | None, reading: Reading) -> bool:
     # "Scheduled" alone may head a count, and then its numbers are no clocks.
     clocks = (column.numbers % 100 >= 60).sum() <= 0.05 * reading.rows
     planned = "scheduled" in column.concepts and (clocks or column.concepts & {*SIDES})
-    if (planned or column.concepts & {"time", "block"}) and not column.holds(Values.FLAGS):
+    if column.holds(Values.FLAGS):
+        return False
+    if planned or column.concepts & {"time", "block"}:
         return True
     if "scheduled" in column.concepts:
         return False

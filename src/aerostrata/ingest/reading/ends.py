@@ -82,7 +82,7 @@ def _drop_own_name(reading: Reading) -> None:
     if reading.given.airport and len(places) > 1 and reading.rows > 5:
         for name in places:
             column = reading.fields[name]
-            if column.distinct == 1 and not column.holds(Values.CODES):
+            if column.codes.drop_nulls().n_unique() == 1 and not column.holds(Values.CODES):
                 reading.drop(name)
 
 
@@ -169,6 +169,12 @@ def settle_viewpoint(reading: Reading) -> Iterator[Question]:
         side = None if reading.has("direction") else layout.only or _side(reading, home)
         near = [end for end in ends if side and _FAR_END[end] != side]
         wanted = not reading.has("airport", *near)
+        if near and reading.kind == "routes" and not reading.has("other"):
+            raise InputError(
+                f"it has one end of its routes, in {reading.fields[near[0]].quoted()}, and not the "
+                "other.",
+                f"Name the column of the far ends with {setting('columns', 'other=HEADER')}.",
+            )
     elif reading.has("airport"):
         home = None
     else:

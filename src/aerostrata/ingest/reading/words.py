@@ -151,6 +151,8 @@ def _meanings(reading: Reading, name: str) -> dict[str, str]:
 def _unclear_remarks(reading: Reading, column: Profile) -> list[str]:
     """Where no actual time shows that a flight flew, a remark may be all that says it did not."""
     heading = column.header == headings.OTHER
+    if column.distinct == 1 and column.filled == 1 and reading.rows > 5:
+        return []
     if true_times(reading) or (reading.has("status", "cancelled", "operated") and not heading):
         return []
     strictly = heading or (reading.kind == "flights" and "remark" in column.concepts)
