@@ -5,6 +5,7 @@ from typing import Any
 from aerostrata.core.words import counted, listed, long_date
 from aerostrata.ingest.checks.trial import Trial
 from aerostrata.ingest.forms.planning import is_periodic, used_estimates
+from aerostrata.ingest.lexicon.meanings import SIDES
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.values.dates import date_of
 from aerostrata.ingest.values.stamps import DAY
@@ -32,7 +33,8 @@ def _when(minute: int, *, timed: bool) -> str:
 
 def _flights(trial: Trial, first: dict[str, Any]) -> tuple[str, str]:
     reading, view = trial.reading, trial.reading.viewpoint
-    ways = f"{view.side}s" if view.side else "arrivals and departures"
+    sides = {view.side, *(reading.meanings("direction") if reading.has("direction") else ())}
+    ways = listed(f"{side}s" for side in SIDES if side in sides) or "arrivals and departures"
     what = "turnarounds" if reading.turnarounds else ways if view.home or view.side else "flights"
     what = f"{view.home}'s {what}" if view.home else what
     what = f"a schedule of {what}" if trial.is_schedule else what

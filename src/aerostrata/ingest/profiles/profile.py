@@ -73,14 +73,19 @@ class Profile:
     @cached_property
     def words(self) -> dict[str, str]:
         """Each word, with a cell that has it: `Landed 9:05` stands for `Landed 9:10` too."""
-        values = self.cells.drop_nulls().unique(maintain_order=True)
-        if values.dtype == pl.String and len(values) > _EXAMPLES:
-            lettered = values.str.contains(r"\p{L}{2}")
-            bare = values.str.replace_all(r"\d+", "").zip_with(lettered, values)
-            values = values.filter(bare.is_first_distinct())
-        found = {word_in(text): text for text in reversed(_texts(values.head(MOST_WORDS)))}
+        found = {word_in(text): text for text in reversed(_texts(self._spellings.head(MOST_WORDS)))}
         found = dict(reversed(found.items())) | self.mentions
         return {word: text for word, text in found.items() if not is_blank(word)}
+
+    @cached_property
+    def _spellings(self) -> pl.Series:
+        """The distinct values. Of many, one stands for those that differ only in their digits."""
+        values = self.cells.drop_nulls().unique(maintain_order=True)
+        if values.dtype != pl.String or len(values) <= _EXAMPLES:
+            return values
+        lettered = values.str.contains(r"\p{L}{2}")
+        bare = values.str.replace_all(r"\d+", "").zip_with(lettered, values)
+        return values.filter(bare.is_first_distinct())
 
     @cached_property
     def mentions(self) -> dict[str, str]:
@@ -140,7 +145,8 @@ class Profile:
         found |= {*self._of_times(), *self._of_numbers(), *self._of_weekdays()}
         if Values.CODES in found and self._are_airports():
             found.add(Values.AIRPORTS)
-        if not found & {Values.STAMPS, Values.DATES} and 0 < len(self.words) <= _EXAMPLES:
+        few = not found & {Values.STAMPS, Values.DATES} and len(self._spellings) <= 3 * _EXAMPLES
+        if few and 0 < len(self.words) <= _EXAMPLES:
             found |= set(self._of_words())
         return frozenset(found)
 

@@ -16,7 +16,8 @@ def answer(result: Counts) -> ShortAnswer:
     lines = ["The busiest:"]
     for code, arrivals, departures, total in airports.head(_BUSIEST).iter_rows():
         split = f" ({arrivals:,.0f} in, {departures:,.0f} out)" if arrivals or departures else ""
-        lines.append(f"  {code}: {total:,.0f} {summary['unit']}{split}")
+        unit = summary["unit"].removesuffix("s") if total == 1 else summary["unit"]
+        lines.append(f"  {code}: {total:,.0f} {unit}{split}")
     return ShortAnswer([f"{size}{dates}."], ["\n".join(lines)])
 
 
