@@ -240,3 +240,16 @@ def test_routes_with_one_end_are_refused(reads):
         "origin,to,flights\nFRA,MAD,1718", columns="origin=origin,other=to", airport="FRA"
     )
     assert flights_by_route(traffic) == {("FRA", "MAD"): 1718}
+
+
+def test_two_columns_headed_as_airports_are_asked_about_as_ends(reads):
+    rows = ["FRA,MAD,2017-05-05 08:31", "FRA,LIS,2017-05-05 09:12", "MAD,FRA,2017-05-05 12:04"]
+    with pytest.raises(InputError, match="which end each is") as refusal:
+        reads("\n".join(["de_ap,la_ap,atd", *rows]))
+    assert refusal.value.choices[0] == "origin=de_ap,destination=la_ap"
+
+
+def test_a_publisher_named_as_the_source_of_counts_is_no_origin(reads):
+    rows = [f"2011-01-1{n},{500 + 7 * n},ZRH,Flughafen Zürich" for n in range(8)]
+    traffic = reads("\n".join(["date,value,location,source", *rows]), columns="movements=value")
+    assert traffic.airports()["airport", "movements"].rows() == [("ZRH", 4196)]

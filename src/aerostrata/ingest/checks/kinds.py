@@ -113,7 +113,7 @@ def one_sided_times(reading: Reading) -> Iterator[Question]:
         here: "it is the time at the log's own airport",
         f"{names[0]}={first.label}": f"it is every flight's {timed[0]}",
     }
-    cause = f"it has both directions, but {first.quoted()} is named for {timed[0]}s alone."
+    cause = f"{first.quoted()} is named for {timed[0]}s, but some flights go the other way."
     yield with_options(cause, "columns", ways, first.label)
 
 

@@ -94,7 +94,8 @@ def sparse_actual_times(trial: Trial) -> Iterator[Question]:
             "and nothing says that they were cancelled.",
             ("they flew at their planned times", estimate),
         )
-        keep = setting("keep", f'"{column.label}" IS NOT NULL')
+        timed = (f'"{reading.fields[name].label}" IS NOT NULL' for name in names)
+        keep = setting("keep", " OR ".join(timed))
         yield replace(question, remedy=f"{question.remedy} If they did not fly, give {keep}.")
 
 

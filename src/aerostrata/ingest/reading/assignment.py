@@ -101,9 +101,11 @@ def best_reading(start: Reading) -> Reading:
         )
     scored = [assigned(start, layout) for layout in layouts]
 
-    def merit(candidate: tuple[Reading, float]) -> tuple[bool, bool, float]:
+    def merit(candidate: tuple[Reading, float]) -> tuple[bool, bool, bool, float]:
         reading, score = candidate
-        return is_whole(reading), reading.kind == start.given.kind, round(score)
+        ends = [reading.fields[name] for name in reading.has(*f.ENDS, "other", "route")]
+        goes_nowhere = reading.kind == "routes" and len(ends) == 1 and ends[0].distinct == 1
+        return is_whole(reading), reading.kind == start.given.kind, not goes_nowhere, round(score)
 
     reading, _ = max(scored, key=merit)
     both_ways = reading.has("direction") and reading.fields["direction"].distinct > 1

@@ -52,18 +52,25 @@ def settle_ends(reading: Reading) -> Iterator[Question]:
         if len(ends) == 2 and reading.has("airport") and not _is_an_end(reading):
             reading.drop("airport")
     if reading.has(*f.AIRPORTS[:4], "route") == ["airport"] and reading.inferred("airport"):
-        yield from _home_or_far_end(reading)
+        column = fields["airport"]
+        rivals = [c for c in reading.rivals.get("airport", ()) if c in reading.unread()]
+        if others := [c for c in rivals if not is_twin(c, column)]:
+            yield _which_is_the_origin(column, others[0])
+        else:
+            yield from _home_or_far_end(reading)
     elif len(ends) == 2 and set(ends) <= reading.by_values and not reading.turnarounds:
-        one, other = (fields[end] for end in ends)
-        yield with_options(
-            f"{one.quoted()} and {other.quoted()} hold airports, and nothing shows which end each "
-            "is.",
-            "columns",
-            {
-                f"origin={a.label},destination={b.label}": f"flights go from {a.label!r}"
-                for a, b in ((one, other), (other, one))
-            },
-        )
+        yield _which_is_the_origin(fields["origin"], fields["destination"])
+
+
+def _which_is_the_origin(one: Profile, other: Profile) -> Question:
+    ways = {
+        f"origin={a.label},destination={b.label}": f"flights go from {a.label!r}"
+        for a, b in ((one, other), (other, one))
+    }
+    cause = (
+        f"{one.quoted()} and {other.quoted()} hold airports, and nothing shows which end each is."
+    )
+    return with_options(cause, "columns", ways)
 
 
 def _drop_repeats_of_both_ends(reading: Reading) -> None:
