@@ -39,7 +39,10 @@ def test_the_answer_leads_and_users_text_stays_text(results, visit, tmp_path):
     page = visit(write_report(results["date"], tmp_path / "report.html"))
     text = page.inner_text("body")
     total = results["date"].forecast["departures"].sum()
-    assert text.index(f"Expect {total} departures at FRA on Monday 13 March 2023") < 200
+    assert text.index("table was read as flights") < 100
+    assert page.inner_text(".lead").startswith(
+        f"Expect {total} departures at FRA on Monday 13 March 2023"
+    )
     assert f"{ODD_TEXT}: {ODD_TEXT}" in text
     assert page.locator("u").count() == 0
 

@@ -1,4 +1,4 @@
-"""How a table was read, in one sentence that a user can check against its first row."""
+"""How a table was read, in one sentence that a user can check against the table."""
 
 from typing import Any
 
@@ -16,7 +16,11 @@ def summary(trial: Trial) -> str:
     """Such as "FRA's departures, at the times under ATD; the first is ..."."""
     if trial.counted.is_empty():
         return ""
-    first = trial.counted.row(0, named=True)
+    rows = trial.counted
+    if trial.reading.complete and trial.reading.kind != "routes":
+        # The earliest, so that a report does not depend on the order of the rows.
+        rows = rows.sort(n for n in ("start", "airport", *f.ENDS) if n in rows)
+    first = rows.row(0, named=True)
     describe = {"flights": _flights, "counts": _counts, "routes": _routes}[trial.reading.kind]
     what, example = describe(trial, first)
     return f"{what}; the first is {example}"
