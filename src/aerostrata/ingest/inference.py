@@ -36,6 +36,7 @@ _CHECKS: tuple[Callable[[Trial], Iterable[Question]], ...] = (
 )
 # A schedule's sample is cut to so many rows, each of which becomes all of its dates.
 _PERIODS_TRIED = 300
+TIMETABLE = replace(assignment.ROUTE_LIST, name="timetable with no dates")
 
 
 class Inference:
@@ -168,7 +169,7 @@ class Inference:
         reading = self.reading
         if any(question.setting in ("derive", None) for question in self.questions):
             return
-        rows = pl.DataFrame([column.cells for column in reading.columns])
+        rows = reading.sample()
         rows = rows.head(_PERIODS_TRIED) if is_periodic(reading) else rows
         plan, body = Planner(reading, self._tables[0].header).planned(
             reading.name, frame_body(rows)
@@ -181,9 +182,6 @@ class Inference:
         for check in _CHECKS:
             yield from check(trial)
         self.summary = summary(trial)
-
-
-TIMETABLE = replace(assignment.ROUTE_LIST, name="timetable with no dates")
 
 
 def _incomplete(start: Reading, lacking: list[str]) -> UnrecognisedError:

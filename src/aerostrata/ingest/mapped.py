@@ -79,7 +79,7 @@ def mapping_of(found: Inference, table: PlainTable) -> TableMapping:
 
 def _clock(reading: Reading) -> str:
     found: dict[str, list[str]] = {}
-    for name in reading.has(*f.TIMES, "hour", "bin_end"):
+    for name in reading.has(*f.CLOCKS):
         zone = reading.zones[name]
         clock = "local to each airport" if zone == LOCAL else zone
         as_written = not reading.given.zone and reading.stamps(name)["offset"].count()
@@ -96,11 +96,7 @@ def mapped_tables(
     reading = found.reading
     planner = Planner(reading, tables[0].header)
     fleet = {} if reading.given.fleet is None else read_fleet(reading.given.fleet)
-    times = (
-        [reading.stamps(name) for name in reading.has(*f.TIMES, "hour", "bin_end")]
-        if reading.given.zone
-        else []
-    )
+    times = [reading.stamps(name) for name in reading.has(*f.CLOCKS)] if reading.given.zone else []
     offsets = {
         "other" if offset else "UTC" for t in times for offset in t["offset"].drop_nulls().unique()
     }
@@ -137,9 +133,7 @@ def _notes(reading: Reading) -> Iterator[str]:
         if field in f.TIMES and "blank" in words.values():
             yield f"In {name}, 00:00 under {reading.fields[field].label} is taken as no time."
     if reading.turnarounds and reading.kind == "flights" and follow_each_other(reading):
-        came, left = (
-            reading.stamps(reading.has(*f.FIELDS_AT[s])[0]) for s in ("arrival", "departure")
-        )
+        came, left = (reading.stamps(reading.first_time(s)) for s in ("arrival", "departure"))
         if ((left["clock"] - came["clock"] < -OVERNIGHT) & left["day"].is_null()).any():
             yield (
                 f"In {name}, a departure that is earlier in the day than its arrival is on the "

@@ -85,8 +85,8 @@ def _reshaped(
     tables = [with_cells_repeated(table) for table in tables]
     # Counts that the user has named are read as they stand.
     own = set(map(squeeze, whole.header))
-    named = any(squeeze(given.columns.get(name, "-")) in own - {""} for name in f.AMOUNTS[:4])
-    derived = given.expressions.keys() & f.AMOUNTS[:4]
+    named = any(squeeze(given.columns.get(name, "-")) in own - {""} for name in f.COUNTS)
+    derived = given.expressions.keys() & f.COUNTS
     return tables if named or derived else [unpivoted(table, places) for table in tables]
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from aerostrata.core.settings import setting
 from aerostrata.core.words import counted, long_date
-from aerostrata.ingest.checks.trial import Trial
+from aerostrata.ingest.checks.trial import AMOUNT, Trial
 from aerostrata.ingest.lexicon.lookup import concepts
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.mapping.table import Question
@@ -26,7 +26,6 @@ MOST_MOVEMENTS_A_MINUTE = 5
 # The busiest route, from Jeju to Seoul, has some 130 each way.
 MOST_FLIGHTS_A_DAY = 300
 _OF_AIRCRAFT = {"flight", "movement", "aircraft", "runway"}
-_AMOUNT = pl.max_horizontal(pl.sum_horizontal("arrivals", "departures"), "movements")
 
 
 def months(reading: Reading) -> Iterator[Question]:
@@ -78,7 +77,7 @@ def spacing(trial: Trial) -> Iterator[Question]:
 def sizes(trial: Trial) -> Iterator[Question]:
     """No answer lifts the limits for an airport whose place is known. A region has none."""
     reading = trial.reading
-    if not (names := reading.has(*f.AMOUNTS[:4])):
+    if not (names := reading.has(*f.COUNTS)):
         return
     name = max(names, key=lambda name: reading.fields[name].numbers.sum())
     column, noun = reading.fields[name], "flights" if name == "flights" else "movements"
@@ -100,7 +99,7 @@ def sizes(trial: Trial) -> Iterator[Question]:
 
 
 def _too_many(rows: pl.DataFrame) -> str | None:
-    bins = rows.group_by("airport", "time", "timed").agg(amount=_AMOUNT.sum())
+    bins = rows.group_by("airport", "time", "timed").agg(amount=AMOUNT.sum())
     timed = bins.filter("timed")
     if timed.height > 3:
         width, usual = (
@@ -163,7 +162,7 @@ def _is_unbalanced(rows: pl.DataFrame) -> bool:
 def totals(trial: Trial) -> Iterator[Question]:
     """Rows of one bin add up, and total rows are left out. Both need the totals to be known."""
     reading = trial.reading
-    names = reading.has(*f.AMOUNTS[:4])
+    names = reading.has(*f.COUNTS)
     if not names or not (reading.has("part") or reading.kind == "counts"):
         return
     rows, amount = amounts_by_bin(reading), pl.col("amount")
@@ -208,7 +207,7 @@ def days_to_come(trial: Trial) -> Iterator[Question]:
     reading = trial.reading
     if reading.kind != "counts" or reading.given.end or trial.rows["timed"].any():
         return
-    days = trial.counted.group_by(day=pl.col("time") // DAY).agg(amount=_AMOUNT.sum()).sort("day")
+    days = trial.counted.group_by(day=pl.col("time") // DAY).agg(amount=AMOUNT.sum()).sort("day")
     busy = days.filter(pl.col("amount") > 0)
     if busy.height and days["day"][-1] > (last := busy["day"][-1]):
         before = days.filter(pl.col("day") <= last)["amount"].tail(14)

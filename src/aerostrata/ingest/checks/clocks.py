@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from aerostrata.core.words import long_date
-from aerostrata.ingest.checks.trial import Trial
+from aerostrata.ingest.checks.trial import AMOUNT, Trial
 from aerostrata.ingest.lexicon.lookup import concepts, listed_concepts, pattern
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.mapping.table import Question
@@ -30,7 +30,7 @@ _FIXED_MINUTES, _KM_A_MINUTE = 30, 13.3
 def clocks(trial: Trial) -> Iterator[Question]:
     """Times that are taken as local may be in UTC, and times that are stamped as UTC, local."""
     reading = trial.reading
-    names = reading.has(*f.TIMES, "hour", "bin_end")
+    names = reading.has(*f.CLOCKS)
     if reading.given.zone or reading.kind == "routes" or not names or trial.counted.is_empty():
         return
     column = reading.fields[min(names, key=lambda name: "scheduled" not in name)]
@@ -59,8 +59,7 @@ def _movements(trial: Trial) -> pl.DataFrame:
     """The `code`, `zone`, local `time` and `weight` of movements, as planned if that is known."""
     rows = trial.counted
     if trial.reading.kind == "counts":
-        weight = pl.max_horizontal(pl.sum_horizontal("arrivals", "departures"), "movements")
-        moves = rows.filter("timed").select(code="airport", time="time", weight=weight)
+        moves = rows.filter("timed").select(code="airport", time="time", weight=AMOUNT)
     else:
         ends = zip(ENDS, SCHEDULED, ACTUAL, strict=True)
         moves = pl.concat(

@@ -128,4 +128,4 @@ def periods(reading: Reading) -> Iterator[Question]:
             {"weekdays='1234567'": "all flights are daily"},
         )
         named = f"Or name their column with {setting('columns', 'weekdays=HEADER')}."
-        yield replace(question, remedy=f"{question.remedy} {named}")
+        yield question.offering(named)

@@ -96,13 +96,13 @@ def sparse_actual_times(trial: Trial) -> Iterator[Question]:
         )
         timed = (f'"{reading.fields[name].label}" IS NOT NULL' for name in names)
         keep = setting("keep", " OR ".join(timed))
-        yield replace(question, remedy=f"{question.remedy} If they did not fly, give {keep}.")
+        yield question.offering(f"If they did not fly, give {keep}.")
 
 
 def unknown_airports(trial: Trial) -> Iterator[Question]:
     """Names of places are taken as typed. Anything else must mostly be airports that we know."""
     reading = trial.reading
-    for name in reading.has(*f.AIRPORTS[:4]):
+    for name in reading.has(*f.PLACES):
         column = reading.fields[name]
         numbered = column.holds(Values.FLIGHTS) and name not in rules.named_by(column.header)
         wrong = column.holds(*_NO_AIRPORTS) or (numbered and column.distinct > 3)
@@ -118,8 +118,7 @@ def unknown_airports(trial: Trial) -> Iterator[Question]:
             ways += [] if wrong else [("they are airports all the same", name)]
             cause = f"{column.quoted()} is read as {name}, but most of its values are no airports."
             question = about_column(column, cause, *ways, ("it is something else", f.IGNORE))
-            remedy = f"{question.remedy} Unknown airports can be added with {setting('airports')}."
-            yield replace(question, remedy=remedy)
+            yield question.offering(f"Unknown airports can be added with {setting('airports')}.")
 
 
 def journeys_as_flights(trial: Trial) -> Iterator[Question]:
@@ -169,4 +168,4 @@ def placeholders(trial: Trial) -> Iterator[Question]:
                     column.label,
                 )
                 real = about_column(column, "", ("those are their true times", name))
-                yield replace(question, remedy=f"{question.remedy} {real.remedy}")
+                yield question.offering(real.remedy)

@@ -31,7 +31,7 @@ _MOST_EVENTS = 20
 def repeated_header(trial: Trial, column: Profile) -> Question | None:
     """A second column under the header of a time or a count, as tools repeat or number it."""
     reading, bare = trial.reading, re.sub(r"(duplicated)?\d$", "", squeeze(column.header))
-    for name in reading.has(*f.TIMES, *f.AMOUNTS[:4], *f.ENDS):
+    for name in reading.has(*f.TIMES, *f.COUNTS, *f.ENDS):
         first = reading.fields[name]
         differs = name in f.AMOUNTS or column.examples != first.examples
         if (
@@ -73,7 +73,7 @@ def events(trial: Trial, column: Profile) -> Question | None:
         n: reading.fields[n].cells
         for n in reading.has("flight", "carrier", "direction", *f.AIRPORTS)
     }
-    if not key.keys() & {*f.AIRPORTS[:4]} or reading.has("scheduled_time", *f.SCHEDULED, *f.PERIOD):
+    if not key.keys() & {*f.PLACES} or reading.has("scheduled_time", *f.SCHEDULED, *f.PERIOD):
         return None
     rows = pl.DataFrame({**key, "day": reading.days(), "event": column.cells}).filter(trial.counts)
     rows = rows.drop_nulls(["flight", "day"])
@@ -87,9 +87,7 @@ def events(trial: Trial, column: Profile) -> Question | None:
         if (moves := [v for v in column.values if _is_movement(v)])
         else column.values,
     )
-    return replace(
-        question, remedy=f"{question.remedy} {about_column(column, '', NO_MATTER).remedy}"
-    )
+    return question.offering(about_column(column, "", NO_MATTER).remedy)
 
 
 def _is_movement(event: str) -> bool:

@@ -8,6 +8,9 @@ import polars as pl
 from aerostrata.ingest.reading.reading import Reading
 from aerostrata.ingest.records.batch import ACTUAL, SCHEDULED, Reason
 
+# The movements in a row of counts, whether it has both directions or their total.
+AMOUNT = pl.max_horizontal(pl.sum_horizontal("arrivals", "departures"), "movements")
+
 
 @dataclass(frozen=True)
 class Trial:

@@ -74,7 +74,7 @@ def _places(trial: Trial, column: Profile) -> Question | None:
     if column.holds(Values.LISTS):
         cause = f"each cell of {column.quoted()} holds a list with several times."
         return about_column(column, f"{cause} Give each of them its own row.", NO_MATTER)
-    used = [reading.fields[name] for name in reading.has(*f.AIRPORTS[:4])]
+    used = [reading.fields[name] for name in reading.has(*f.PLACES)]
     if len(used) + 2 * len(reading.has("route")) >= (1 if reading.kind == "counts" else 2):
         return None
     if column.holds(Values.ROUTES) and reading.kind != "counts":

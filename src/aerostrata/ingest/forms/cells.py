@@ -11,7 +11,7 @@ from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.mapping.direction import Viewpoint, inbound
 from aerostrata.ingest.profiles.kinds import period_in
 from aerostrata.ingest.reading.repeats import sold_by_others
-from aerostrata.ingest.values.dates import date_of, read_days, yearless
+from aerostrata.ingest.values.dates import LEAP_YEAR, date_of, read_days, yearless
 from aerostrata.ingest.values.numbers import whole_minutes
 from aerostrata.ingest.values.stamps import days_from_parts, stamps
 from aerostrata.ingest.values.words import airport_code, each, stops_of
@@ -44,7 +44,7 @@ def with_years(first_day: int, order: str | None, cells: pl.DataFrame) -> pl.Dat
 
     if "day" in cells and "date" not in cells:
         days = days_from_parts(
-            pl.repeat(2000, cells.height, eager=True), cells["month"], cells["day"]
+            pl.repeat(LEAP_YEAR, cells.height, eager=True), cells["month"], cells["day"]
         )
         cells = cells.with_columns(date=days.cast(pl.Date).dt.to_string("%b %d")).drop(
             "month", "day"

@@ -56,7 +56,7 @@ class Planner:
         self._plan = _plan(reading, header, positions)
         self._added: list[str] = []
         if self._steps:
-            first = pl.DataFrame([column.cells for column in reading.columns]).head(50)
+            first = reading.sample().head(50)
             made = Computation(self._width, self._steps)(first.with_row_index("line"))
             self._added = [name for name in made.columns[1:] if not name.isdigit()]
 
@@ -116,7 +116,7 @@ def _steps_for_flights(reading: Reading) -> Iterator[Step]:
 
 def follow_each_other(reading: Reading) -> bool:
     """Two lists that are merely printed side by side have no order between their rows."""
-    minutes, _ = stays(reading, *(reading.has(*f.FIELDS_AT[side])[0] for side in SIDES))
+    minutes, _ = stays(reading, *(reading.first_time(side) for side in SIDES))
     return (minutes > 0).sum() >= 0.7 * minutes.count()
 
 

@@ -21,6 +21,8 @@ AT_HOME = {
 }
 EITHER_END = tuple(AT_HOME)
 TIMES = (*SCHEDULED, *ACTUAL, *EITHER_END)
+# The times of flights, and those of counts.
+CLOCKS = (*TIMES, "hour", "bin_end")
 # The planned time that goes with each actual one, the reverse, and the plan of each estimate.
 PLAN_OF = {
     **dict.fromkeys(["actual_departure", "takeoff"], "scheduled_departure"),
@@ -32,13 +34,16 @@ ESTIMATES = {f"estimated_{end}": f"scheduled_{end}" for end in ("departure", "ar
 DATES = ("date", "departure_date", "arrival_date", *(f"{time}_date" for time in TIMES))
 PERIOD = ("valid_from", "valid_to", "period")
 DAYS_OF_WEEK = tuple(day.lower() for day in WEEKDAYS)
-AIRPORTS = (*ENDS, "airport", "other", "diverted_to")
+# The airports that say where a row's flights were planned to go.
+PLACES = (*ENDS, "airport", "other")
+AIRPORTS = (*PLACES, "diverted_to")
 DURATIONS = (
     *("departure_delay", "arrival_delay", "delay", "minutes_late", "taxi_out", "taxi_in"),
     *("air_time", "elapsed", "scheduled_elapsed"),
 )
 MOVEMENTS = ("arrivals", "departures", "movements")
-AMOUNTS = (*MOVEMENTS, "flights", "seats", "passengers")
+COUNTS = (*MOVEMENTS, "flights")
+AMOUNTS = (*COUNTS, "seats", "passengers")
 # A turnaround may have each of these twice, as `arrival_flight` and `departure_flight`.
 OF_EACH_FLIGHT = (
     *("flight", "carrier", "aircraft", "service", "status", "cancelled", "seats", "passengers"),

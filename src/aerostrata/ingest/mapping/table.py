@@ -40,6 +40,10 @@ class Question:
         traffic = not isinstance(error, UnrecognisedError)
         return cls(error.cause, error.remedy, error.setting, error.choices, traffic=traffic)
 
+    def offering(self, remedy: str) -> Self:
+        """With one more way to settle it, after its own."""
+        return replace(self, remedy=f"{self.remedy} {remedy}")
+
     def error(self, file: str) -> InputError:
         kind = InputError if self.traffic else UnrecognisedError
         return kind(self.cause, self.remedy, file=file, setting=self.setting, choices=self.choices)

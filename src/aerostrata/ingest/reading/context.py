@@ -53,11 +53,11 @@ def _time(column: Profile, header: float | None, reading: Reading) -> bool:
         # One moment on every row is that of the export, unless its header is beyond doubt.
         constant = column.distinct == 1 and column.cells.count() > _ONE_MINUTES_FLIGHTS
         return not constant or (header or 0) > 2 * ENOUGH
+    if column.holds(Values.FLAGS):
+        return False
     # "Scheduled" alone may head a count, and then its numbers are no clocks.
     clocks = (column.numbers % 100 >= 60).sum() <= 0.05 * reading.rows
     planned = "scheduled" in column.concepts and (clocks or column.concepts & {*SIDES})
-    if column.holds(Values.FLAGS):
-        return False
     if planned or column.concepts & {"time", "block"}:
         return True
     if "scheduled" in column.concepts:
@@ -104,7 +104,7 @@ def _flight(column: Profile, _: float | None, reading: Reading) -> bool:
 
 _TESTS: dict[str, Callable[[Profile, float | None, Reading], bool]] = {
     **dict.fromkeys(f.AIRPORTS, _airport),
-    **dict.fromkeys(f.AMOUNTS[:4], _amount),
+    **dict.fromkeys(f.COUNTS, _amount),
     **dict.fromkeys(f.TIMES, _time),
     **dict.fromkeys(f.DATES, _date),
     "status": _status,
@@ -141,8 +141,8 @@ def preference(name: str, column: Profile, reading: Reading, *, named: bool) -> 
         return (
             0.3 * ("local" in column.concepts) - 0.15 * ("utc" in column.concepts) - 0.2 * exported
         )
-    if name in f.AMOUNTS[:4]:
+    if name in f.COUNTS and "total" in column.concepts:
         # Of several totals, the grand total.
         sums = [float(c.numbers.sum()) for c in reading.columns if c.concepts & column.concepts]
-        return 0.5 * ("total" in column.concepts and float(column.numbers.sum()) >= max(sums))
+        return 0.5 * (float(column.numbers.sum()) >= max(sums))
     return 0.0

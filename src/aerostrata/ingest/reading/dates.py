@@ -17,15 +17,20 @@ from aerostrata.ingest.mapping.table import Question
 from aerostrata.ingest.profiles.kinds import Values, period_in
 from aerostrata.ingest.profiles.profile import Profile
 from aerostrata.ingest.reading.reading import Reading, about_column
-from aerostrata.ingest.values.dates import ambiguity, date_of, day_number, likely_orders, yearless
+from aerostrata.ingest.values.dates import (
+    LEAP_YEAR,
+    ambiguity,
+    date_of,
+    day_number,
+    likely_orders,
+    yearless,
+)
 from aerostrata.ingest.values.stamps import DAY, date_texts, days_from_parts, stamps
 from aerostrata.ingest.values.words import squeeze
 
 # The sample settles the order of day and month if this many of its dates fit no other.
 _CLEAR_LEAD = 3
 _YEAR_FIRST = re.compile(r"(?<!\d)(20\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)(?!\d)")
-# Dates with no year are put in this leap year until theirs is known.
-LEAP_YEAR = 2000
 _WRITTEN_DATES = (Values.DATES, Values.STAMPS, Values.YEARLESS_DATES, Values.PERIODS)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import polars as pl
 
@@ -51,7 +50,7 @@ def settle_ends(reading: Reading) -> Iterator[Question]:
                 fields["other"] = end
         if len(ends) == 2 and reading.has("airport") and not _is_an_end(reading):
             reading.drop("airport")
-    if reading.has(*f.AIRPORTS[:4], "route") == ["airport"] and reading.inferred("airport"):
+    if reading.has(*f.PLACES, "route") == ["airport"] and reading.inferred("airport"):
         column = fields["airport"]
         rivals = [c for c in reading.rivals.get("airport", ()) if c in reading.unread()]
         if others := [c for c in rivals if not is_twin(c, column)]:
@@ -85,7 +84,7 @@ def _drop_repeats_of_both_ends(reading: Reading) -> None:
 
 def _drop_own_name(reading: Reading) -> None:
     """A column may name the log's own airport in words, where the user has given its code."""
-    places = reading.has(*f.AIRPORTS[:4])
+    places = reading.has(*f.PLACES)
     if reading.given.airport and len(places) > 1 and reading.rows > 5:
         for name in places:
             column = reading.fields[name]
@@ -105,9 +104,7 @@ def is_twin(one: Profile, other: Profile) -> bool:
 def _prefer_codes(reading: Reading) -> None:
     """A column of codes whose header names no end may spell out the same end as one of names."""
     fields = reading.fields
-    vague = [
-        n for n in reading.inferred(*f.AIRPORTS[:4]) if n == "airport" or n in reading.by_values
-    ]
+    vague = [n for n in reading.inferred(*f.PLACES) if n == "airport" or n in reading.by_values]
     for name in vague:
         for end in (end for end in reading.has(*f.ENDS, "other") if end != name):
             one, other = fields[name], fields[end]
@@ -240,8 +237,7 @@ def _which_end(reading: Reading) -> Question:
         f"it has one time for each flight, in {column.quoted()}, which could be at either end.",
         *((f"it is the {side}", f"{basis}_{side}") for side in reversed(SIDES)),
     )
-    remedy = f"{question.remedy} If it is one airport's log, give {setting('airport')}."
-    return replace(question, remedy=remedy)
+    return question.offering(f"If it is one airport's log, give {setting('airport')}.")
 
 
 def _named_side(reading: Reading) -> Direction | None:

@@ -37,7 +37,7 @@ def totals_in(column: Profile) -> list[str]:
 
 def amounts_by_bin(reading: Reading) -> pl.DataFrame:
     """Each row's day, its other keys, its part if it has one, and all that it counts."""
-    amounts = pl.DataFrame({n: reading.fields[n].numbers for n in reading.has(*f.AMOUNTS[:4])})
+    amounts = pl.DataFrame({n: reading.fields[n].numbers for n in reading.has(*f.COUNTS)})
     sides = pl.sum_horizontal(0, *reading.has("arrivals", "departures"))
     return pl.DataFrame(
         {"day": reading.days()}
@@ -56,7 +56,7 @@ def _sums(reading: Reading, column: Profile, *, rare: bool = False) -> dict[str,
 
     They are totals if that holds for many different sums, and in doubt otherwise.
     """
-    if column.distinct < 2 or not reading.has(*f.AMOUNTS[:4]):
+    if column.distinct < 2 or not reading.has(*f.COUNTS):
         return {}
     rows = amounts_by_bin(reading).drop("part", strict=False)
     key, amount = rows.drop("amount").columns, pl.col("amount")

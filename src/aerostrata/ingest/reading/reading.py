@@ -9,7 +9,7 @@ from aerostrata.core.settings import setting
 from aerostrata.ingest.layouts.layout import Layout
 from aerostrata.ingest.lexicon.meanings import SIDES
 from aerostrata.ingest.mapping.direction import Viewpoint
-from aerostrata.ingest.mapping.fields import DATES, PERIOD, TIMES
+from aerostrata.ingest.mapping.fields import CLOCKS, DATES, FIELDS_AT, PERIOD, TIMES
 from aerostrata.ingest.mapping.options import Options
 from aerostrata.ingest.mapping.table import Question
 from aerostrata.ingest.mapping.words import meanings
@@ -80,6 +80,13 @@ class Reading:
     def has(self, *fields: str) -> list[str]:
         return [name for name in fields if name in self.fields]
 
+    def first_time(self, side: str) -> str:
+        """The field that times a turnaround's arrival, or its departure."""
+        return self.has(*FIELDS_AT[side])[0]
+
+    def sample(self) -> pl.DataFrame:
+        return pl.DataFrame([column.cells for column in self.columns])
+
     def inferred(self, *fields: str) -> list[str]:
         return [name for name in self.has(*fields) if name not in self.fixed]
 
@@ -148,7 +155,7 @@ class Reading:
         if len(parts := self.has("year", "month", "day")) == 3 and not self.has("date"):
             return days_from_parts(*(self.fields[part].cells for part in parts))
         found = pl.repeat(None, self.rows, dtype=pl.Int32, eager=True)
-        for name in self.has(*DATES, *TIMES, "hour", "bin_end"):
+        for name in self.has(*DATES, *CLOCKS):
             found = either(found, self.stamps(name)["day"]) if found.has_nulls() else found
         return found
 

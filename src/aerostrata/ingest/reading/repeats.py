@@ -34,7 +34,7 @@ def settle_codeshares(reading: Reading) -> Iterator[Question]:
     key = [reading.fields[name] for name in (*far, *times, *when)]
     places = [c for c in reading.columns if c.concepts & {"gate", "terminal"} and c.examples]
     signs = [*places, *(reading.fields[name] for name in reading.has("registration", "aircraft"))]
-    rows = pl.DataFrame([column.cells for column in reading.columns])
+    rows = reading.sample()
     rows = rows.with_columns(
         **{n: reading.fields[n].cells for n in reading.has("flight", "carrier")}
     )
@@ -96,7 +96,7 @@ def settle_tows(reading: Reading) -> None:
     """A stay that starts when the same aircraft's last one ends is a tow, and no arrival."""
     if not reading.turnarounds or reading.has("stay") or reading.kind != "flights":
         return
-    came, left = (reading.fields[reading.has(*f.FIELDS_AT[s])[0]] for s in ("arrival", "departure"))
+    came, left = (reading.fields[reading.first_time(s)] for s in ("arrival", "departure"))
     named = [
         reading.fields[name] for name in reading.has("registration", "arrival_flight", "flight")
     ]

@@ -12,6 +12,8 @@ from aerostrata.ingest.lexicon.lookup import FILLER, concepts, means
 from aerostrata.ingest.values.words import squeeze
 
 EPOCH = date(1970, 1, 1)
+# Dates with no year are put in this leap year until theirs is known.
+LEAP_YEAR = 2000
 _ORDERS = ("dmy", "mdy", "ymd")
 # A day and a month with no year after them: 13MAY, May 13, 13/05, 5月13日.
 _YEARLESS = re.compile(
@@ -92,7 +94,9 @@ def is_date(text: str) -> bool:
 def yearless(text: str) -> tuple[str, str] | None:
     """A date that lacks its year, put in a leap year; and the time after it, if any."""
     parts = _YEARLESS.fullmatch(text)
-    return (f"{parts[1]} 2000", parts[2] or "") if parts and is_date(f"{parts[1]} 2000") else None
+    if parts and is_date(dated := f"{parts[1]} {LEAP_YEAR}"):
+        return dated, parts[2] or ""
+    return None
 
 
 def _compact(digits: str) -> dict[str, int]:
