@@ -86,6 +86,30 @@ def test_edge_lists(reads, text, flights):
     assert flights is None or routes["flights"].to_list() == flights
 
 
+@pytest.mark.parametrize("gap", " ,")
+def test_adjacency_lists(reads, gap):
+    far = [
+        "ATL",
+        "BOS",
+        "CLT",
+        "DEN",
+        "DFW",
+        "DTW",
+        "LAS",
+        "LAX",
+        "MCO",
+        "MIA",
+        "MSP",
+        "ORD",
+        "SEA",
+    ]
+    text = "\n".join(["# a graph", gap.join(["JFK", *far]), f"LAX{gap}SFO", f"SEA{gap}JFK{gap}SFO"])
+    assert set(reads(text).routes()["origin", "destination"].rows()) == {
+        *(("JFK", code) for code in far),
+        *[("LAX", "SFO"), ("SEA", "JFK"), ("SEA", "SFO")],
+    }
+
+
 def test_a_line_that_is_no_edge_is_accounted_for(reads):
     traffic = reads("% nodes\n" + "".join(f"{n} {n + 1}\n" for n in range(1, 900)) + "1 2 3 4")
     assert traffic.dropped().select("line", "row").rows() == [(901, "1 2 3 4")]

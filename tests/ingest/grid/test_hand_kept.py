@@ -2,9 +2,10 @@
 
 import re
 
+import openpyxl
 import pytest
 
-from aerostrata import InputError
+from aerostrata import InputError, read
 from tests.ingest.helpers import bins, moves
 
 WEEK = {"airport": "BRS", "start": "2024-05-13", "end": "2024-05-19"}
@@ -22,7 +23,7 @@ def advice(refusal, name):
     [
         *(
             f"Flight,To,STD,{DAYS}\nKL10,AMS,08:00,{y},{n},{n},{n},{y},{n},{n}"
-            for y, n in ("✓x", "●○", "OX", "√×", ("X", "Cancelled"))
+            for y, n in ("✓x", "●○", "OX", "YO", "√×", ("X", "Cancelled"))
         ),
         f"Flight,Destination,{DAYS}\nKL10,AMS,08:00,,,,08:00,,\nKL12,AMS,,09:00,09:00,09:00,,09:00,09:00",
         "Flight,To,STD,"
@@ -65,6 +66,49 @@ def test_a_remark_that_limits_a_flights_days_is_asked_about(reads, note):
     )
     with pytest.raises(InputError, match="seems to limit the days"):
         reads(text, **WEEK)
+
+
+def test_so_is_a_footnote(reads):
+    text = "Flight,To,STD,Days\nKL10*,AMS,08:00,1...5..\nKL12,AMS,09:00,.2.....\n* {}"
+    with pytest.raises(InputError, match="not on 17 May' seems to limit"):
+        reads(text.format("not on 17 May"), **WEEK)
+    assert len(moves(reads(text.format("operated by Cityhopper"), **WEEK))) == 3
+
+
+def test_a_row_that_is_struck_through_is_cancelled(book):
+    rows = [f"2024-05-13,KL{n}0,AMS,0{n}:00" for n in (7, 8, 9)]
+    path = book({"Notes": "By Ops", "May": "\n".join(["", "Date,Flight,To,STD", *rows])})
+    workbook = openpyxl.load_workbook(path)
+    # One cell alone is a correction.
+    for cell in [*workbook["May"][4], workbook["May"]["C5"]]:
+        cell.font = openpyxl.styles.Font(strike=True)
+    workbook.save(path)
+    traffic = read(path, airport="BRS")
+    assert moves(traffic) == ["BRS out 2024-05-13 07:00", "BRS out 2024-05-13 09:00"]
+    assert traffic.audit.rows == 3
+
+
+@pytest.mark.parametrize(
+    "delays", ["72 min,0 min,-3 min", "1:12,0:00,-0:03", "1h 12m,0m,-3m", "+72 mins,0 mins,-3 mins"]
+)
+def test_delays_may_have_their_unit(reads, delays):
+    rows = (f"2024-05-13,KL{n}0,AMS,{n}0:00,{late}" for n, late in enumerate(delays.split(",")))
+    assert moves(reads("\n".join(["Date,Flight,To,STD,Delay", *rows]), airport="BRS")) == [
+        f"BRS out 2024-05-13 {clock}" for clock in ("01:12", "10:00", "19:57")
+    ]
+
+
+@pytest.mark.parametrize("arrives", ["00:20", "00:20+1"])
+def test_a_flight_that_is_dated_by_its_arrival_may_have_left_the_day_before(reads, arrives):
+    text = f"""
+        Arrival date,Flight,Origin,Destination,STD,STA
+        2024-05-14,KL10,AMS,BRS,23:50,{arrives}
+        2024-05-14,KL12,AMS,BRS,08:50,09:20
+    """
+    assert moves(reads(text)) == [
+        *("AMS out 2024-05-13 23:50", "AMS out 2024-05-14 08:50"),
+        *("BRS in 2024-05-14 00:20", "BRS in 2024-05-14 09:20"),
+    ]
 
 
 def test_a_blank_start_is_not_that_of_the_row_above(reads):

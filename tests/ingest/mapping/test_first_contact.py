@@ -106,12 +106,6 @@ def test_times_that_are_called_estimates_are_so_on_every_clock(reads):
     assert traffic.audit.used == 36
 
 
-def test_a_list_of_each_airports_far_ends_is_named(write):
-    many = ",".join(f"A{a}{b}" for a in "ABCDEFG" for b in "ABCDEFG")
-    with pytest.raises(InputError, match="each airport's far ends"):
-        read(write(f"AAL,CPH\nAMS,{many}\nAOK,RHO\n"))
-
-
 def test_pairs_that_are_listed_one_way_have_no_arrivals_and_departures(cli, write):
     pairs = (f"{a},{b},10" for n, a in enumerate(FAR) for b in FAR[n + 1 :])
     said = cli("counts", write("\n".join(["origin,destination,flights", *pairs]))).stdout

@@ -15,6 +15,8 @@ from aerostrata.ingest.values.dates import month_number
 from aerostrata.ingest.values.weekdays import day_named
 
 _MONTHS = 12
+_FOOTNOTE = re.compile(r"([*†‡¹²³]+|\([a-z1-9]\))([^*†‡¹²³(]+)")
+_INTO_THE_ROW = "Put that in the row's period or weekdays."
 
 
 def half_swapped(reading: Trial) -> Iterator[Question]:
@@ -56,14 +58,25 @@ def stale_dates(reading: Trial) -> Iterator[Question]:
 
 
 def exceptions(reading: Trial) -> Iterator[Question]:
-    """A timetable's remarks may limit a flight, as "from 15 Jun" and "not Sat" do."""
+    """A timetable's remarks or footnotes may limit a flight, as "from 15 Jun" and "not Sat" do."""
     if reading.kind != "flights" or not reading.has("weekdays", "monday"):
         return
     for column in (*reading.unread(), *reading.of(*reading.inferred("remarks"))):
         notes = column.values if column.concepts & {"remark", "note"} else []
         if limit := next(filter(_names_a_day, notes), None):
             cause = f"{column.quoted(limit)} seems to limit the days on which a flight operates."
-            yield about_unread(column, f"{cause} Put that in the row's period or weekdays.")
+            yield about_unread(column, f"{cause} {_INTO_THE_ROW}")
+    yield from _footnotes(reading)
+
+
+def _footnotes(reading: Trial) -> Iterator[Question]:
+    for mark, note in _FOOTNOTE.findall(reading.title):
+        marked = (c for c in reading.columns if any(mark in value for value in c.values))
+        if _names_a_day(note) and (column := next(marked, None)):
+            name = next((n for n, own in reading.fields.items() if own is column), f.IGNORE)
+            cause = f"the footnote {mark + note.rstrip()!r} seems to limit some flights' days."
+            if not (reading.confirmed(name) or column in reading.among(reading.given.ignored)):
+                yield about_column(column, f"{cause} {_INTO_THE_ROW}", ("it does not", name))
 
 
 def _names_a_day(note: str) -> bool:

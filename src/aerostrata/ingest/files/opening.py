@@ -27,7 +27,6 @@ from aerostrata.ingest.files.text.edge_lists import edge_list_sheet
 from aerostrata.ingest.files.text.json_tables import is_json, json_sheets
 from aerostrata.ingest.files.text.other_forms import refuse_other_forms
 from aerostrata.ingest.files.text.ssim import is_ssim, ssim_sheet
-from aerostrata.ingest.files.workbooks import workbook_sheets
 
 _MANIFEST = ".aerostrata.json"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -151,6 +150,8 @@ def _sheets_in(stream: Stream, name: str, until: date | None) -> dict[str, Sheet
     if start.startswith(b"PAR1"):
         return {"": parquet_sheet(stream)}
     if start.startswith((_ZIP, _OLD_EXCEL)):
+        from aerostrata.ingest.files.workbooks.sheets import workbook_sheets
+
         return workbook_sheets(stream)
     if is_ssim(start):
         return {"": ssim_sheet(stream, until)}

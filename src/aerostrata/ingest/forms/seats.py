@@ -75,10 +75,9 @@ def _are_sums(reading: Reading, seats: Profile) -> bool:
 
 def _frequency(reading: Reading, seats: Profile) -> Profile | None:
     """The column that counts the flights which these seats are of."""
-    period = seats.concepts & (_SUMS - {"total"})
     for column in (c for c in reading.unread() if "frequency" in c.concepts):
         plausible = (seats.numbers / column.numbers).fill_nan(0).le(LARGEST_AIRCRAFT).all()
-        if column.holds(Values.COUNTS) and column.concepts & _SUMS == period and plausible:
+        if column.holds(Values.COUNTS) and not column.concepts & _SUMS and plausible:
             return column
     return None
 

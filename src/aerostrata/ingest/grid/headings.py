@@ -18,7 +18,7 @@ from aerostrata.ingest.lexicon.meanings import (
     word_in,
 )
 from aerostrata.ingest.values.stamps import date_and_clock
-from aerostrata.ingest.values.weekdays import day_named
+from aerostrata.ingest.values.weekdays import are_days, day_named
 from aerostrata.ingest.values.words import squeeze
 
 MOST_HEADINGS = 20_000
@@ -91,9 +91,8 @@ def with_headings(table: PlainTable, *, among_others: bool) -> PlainTable:
         unknown = {OTHER: text} if line and _may_be_heading(text, table) else {}
         for name, value in (facets(text) or unknown).items():
             said.setdefault(name, {})[line] = value
-    # SAT is an airport, unless it stands among other days.
     weekdays = said.pop("Weekdays", {})
-    if len({*weekdays.values()}) > 2:
+    if are_days(weekdays.values()):
         airports = {n: code for n, code in said.pop("Airport", {}).items() if n not in weekdays}
         said |= {"Weekdays": weekdays} | ({"Airport": airports} if airports else {})
 

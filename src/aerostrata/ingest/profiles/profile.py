@@ -28,7 +28,7 @@ from aerostrata.ingest.lexicon.meanings import (
 )
 from aerostrata.ingest.profiles.kinds import Values, kinds_of
 from aerostrata.ingest.profiles.sample import MENTIONS, MOST_WORDS, worded
-from aerostrata.ingest.values.numbers import numbers
+from aerostrata.ingest.values.numbers import numbers, whole_minutes
 from aerostrata.ingest.values.stamps import TEN_DIGITS
 from aerostrata.ingest.values.weekdays import is_flags, weekdays
 from aerostrata.ingest.values.words import airport_code, each, tidy
@@ -127,6 +127,11 @@ class Profile:
         if self._shares[Values.NUMBERS] >= 0.5 and self.cells.dtype != pl.Boolean:
             return numbers([self.cells])[0]
         return pl.repeat(None, len(self.cells), dtype=pl.Float64, eager=True)
+
+    @cached_property
+    def minutes(self) -> pl.Series:
+        """The cells as durations."""
+        return whole_minutes(self.cells)
 
     @cached_property
     def codes(self) -> pl.Series:

@@ -11,7 +11,7 @@ from aerostrata.ingest.grid.table import PlainTable
 from aerostrata.ingest.lexicon.lookup import concepts, plain
 from aerostrata.ingest.lexicon.meanings import UNKNOWN, side_of_label
 from aerostrata.ingest.values.dates import month_number
-from aerostrata.ingest.values.weekdays import day_named
+from aerostrata.ingest.values.weekdays import are_days, day_named
 from aerostrata.reference.airlines import other_codes
 from aerostrata.reference.airports import Places
 from aerostrata.reference.airports.releases import city_names
@@ -73,8 +73,7 @@ def _words_in_its_place(
     code of an airport in the user's country they may be any.
     """
     each = [_telling_words(label) for label in labels]
-    # SAT is an airport, unless it stands among other days.
-    if len({day_named(word) for words in each for word in words} - {None}) > 1:
+    if are_days(word for words in each for word in words):
         each = [[word for word in words if not day_named(word)] for words in each]
     models = {
         (n, tuple(map(plain, words)))

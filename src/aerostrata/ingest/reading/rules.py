@@ -89,6 +89,10 @@ def _amount(headers: Mapping[str, float], also: str = _HOW_MANY) -> Rule:
     return Rule(_AMOUNTS, headers, also, unknown=5)
 
 
+def _minutes(headers: Mapping[str, float]) -> Rule:
+    return Rule(_AMOUNTS | {V.DURATIONS: 1}, headers, "minute time", unknown=5)
+
+
 def _end(place: str, side: str) -> Rule:
     headers = {place: 6, side: 5, f"{place} departure": 5.9, f"{place} arrival": 5.9}
     return Rule(_PLACES, headers, f"{_CODED} runway scheduled", alone=_KNOWN)
@@ -110,7 +114,7 @@ def _at_one_end(side: str, place: str, runway: str) -> Rules:
         f"scheduled_{side}_date": _date({f"scheduled {side}": 7}, "date runway"),
         f"actual_{side}_date": _date({f"actual {side}": 7}, "date runway"),
         f"{runway}_date": _date({f"{side} runway": 7}, "date"),
-        f"{side}_delay": _amount({f"{side} delay": 7}, "minute time"),
+        f"{side}_delay": _minutes({f"{side} delay": 7}),
         f"{side}_terminal": Rule({V.ANY: 0}, {f"{side} terminal": 7, f"{place} terminal": 7}),
     }
 
@@ -222,9 +226,9 @@ LOG: Rules = {
         f"period first date {_OF_PERIODS}",
     ),
     "period": Rule({V.PERIODS: 7}, {"period": 2}, "date"),
-    "delay": _amount({"delay": 6}, "minute time"),
-    "taxi_out": _amount({"taxi departure": 7}, "minute time"),
-    "taxi_in": _amount({"taxi arrival": 7}, "minute time"),
+    "delay": _minutes({"delay": 6}),
+    "taxi_out": _minutes({"taxi departure": 7}),
+    "taxi_in": _minutes({"taxi arrival": 7}),
     "air_time": _amount({"air time": 7}, "minute"),
     "cause": Rule({V.ANY: 0}, {"cause": 6, "delay code": 6}, "delay cancelled code"),
     "diverted": Rule(_FLAGS, {"diverted": 6}, "status"),

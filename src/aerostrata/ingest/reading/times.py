@@ -16,7 +16,6 @@ from aerostrata.ingest.profiles.kinds import WRITTEN_TIMES, Values
 from aerostrata.ingest.profiles.profile import Profile
 from aerostrata.ingest.reading import rules
 from aerostrata.ingest.reading.reading import Reading, with_options
-from aerostrata.ingest.values.numbers import whole_minutes
 from aerostrata.ingest.values.stamps import DAY, date_and_clock
 from aerostrata.ingest.values.weekdays import operates_on, weekday_column
 
@@ -265,7 +264,7 @@ def _arrival_by_distance(reading: Reading) -> None:
     left, km = reading.has(*f.FIELDS_AT["departure"])[-1], reading.places.km_between(*ends)
     for column in reading.free():
         if column.concepts & {"duration", "block"} or column.concepts >= {"flight", "time"}:
-            names, minutes = ("elapsed", "scheduled_elapsed"), whole_minutes(column.cells)
+            names, minutes = ("elapsed", "scheduled_elapsed"), column.minutes
         elif column.holds(*WRITTEN_TIMES) and _says_little(column):
             names = ("actual_arrival", "scheduled_arrival")
             minutes = reading.minutes_after(column, left) % DAY
@@ -377,17 +376,17 @@ def _settle_delays(reading: Reading) -> None:
         # Where the actual time is blank, a delay is only expected, and its flight has not flown.
         actuals = reading.has(*f.FIELDS_AT.get(name.removesuffix("_delay"), f.PLAN_OF))
         blank = [reading.stamps(time)["clock"].is_null() for time in actuals if time in f.PLAN_OF]
-        if blank and reading.fields[name].numbers.filter(blank[0]).count() > _RARE * reading.rows:
+        if blank and reading.fields[name].minutes.filter(blank[0]).count() > _RARE * reading.rows:
             del reading.fields[name]
     for name in reading.inferred(*delays) if not true_times(reading) else ():
         # Where no flight is on time, the blanks may be those that were.
         column = reading.fields[name]
-        if column.filled < 0.8 and not (column.numbers <= 0).any() and reading.has(*f.SCHEDULED):
+        if column.filled < 0.8 and not (column.minutes <= 0).any() and reading.has(*f.SCHEDULED):
             del reading.fields[name]
     times = reading.has(*f.TIMES)
     if reading.has("delay") and len(times) == 1 and times[0] in f.ACTUAL_OF:
         column = reading.fields["delay"]
-        if not ((column.numbers <= 0).any() and column.distinct > 2 and column.filled >= 0.8):
+        if not ((column.minutes <= 0).any() and column.distinct > 2 and column.filled >= 0.8):
             reading.drop("delay")
         elif times[0] in f.SCHEDULED:
             side = times[0].removeprefix("scheduled_")

@@ -6,7 +6,7 @@ from aerostrata.ingest.lexicon.lookup import concepts
 from aerostrata.ingest.lexicon.meanings import word_in, yes_or_no
 
 # Beside a mark of one of these kinds, those of the later kinds are days with no flight.
-_TICKS, _RINGS, _CROSSES = {*"✓✔√☑●"}, {*"○◯Oo"}, {*"Xx"}
+_TICKS, _RINGS, _CROSSES = {*"✓✔√☑●Yy"}, {*"○◯Oo"}, {*"Xx"}
 
 
 def operating_marks(cells: Iterable[str | None]) -> list[str]:

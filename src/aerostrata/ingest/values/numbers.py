@@ -7,8 +7,11 @@ import polars as pl
 from aerostrata.ingest.values.series import distinct, only
 
 _SPACING = r"[\s'’\"=]"
-# 2:15, -0:05, 2h15, 2 hrs 15 mins, PT2H15M, or a spreadsheet's time.
-_DURATION = r"^(?:1899-12-3[01] |PT|[-−+])?([0-9]{1,2}) ?(?::|[hH]\D*)([0-9]{1,2})?"
+# 2:15, -0:05, 2h15, 2 hrs 15 mins, PT2H15M, +12 min, or a spreadsheet's time.
+DURATION = (
+    r"^(?:1899-12-3[01] |PT|[-−+] ?)?"
+    r"(?:([0-9]{1,2}) ?(?::|[hH]\D*)([0-9]{1,2})?|([0-9]+) ?(?:[mM]|[mM]in[a-z.]*|分钟?|')$)"
+)
 
 
 def numbers(columns: Sequence[pl.Series]) -> list[pl.Series]:
@@ -63,9 +66,9 @@ def whole_minutes(cells: pl.Series) -> pl.Series:
         if plain.null_count() > cells.null_count():
             # Accounts write -5 as (5) or as 5-.
             text = cells.cast(pl.String).str.replace(r"^\(([0-9:]+)\)$|^([0-9:]+)-$", "-${1}${2}")
-            parts = text.str.extract_groups(_DURATION).struct
-            hours, minutes = (parts[n].cast(pl.Float64) for n in (0, 1))
-            length = hours * 60 + minutes.fill_null(0)
+            parts = text.str.extract_groups(DURATION).struct
+            hours, minutes, alone = (parts[n].cast(pl.Float64) for n in range(3))
+            length = (hours * 60 + minutes.fill_null(0)).fill_null(alone)
             signed = (-length).zip_with(text.str.contains("^[-−]"), length)
             plain = numbers([text])[0].fill_null(signed)
         cells = plain

@@ -1,7 +1,7 @@
 """The days of the week on which a flight operates, as timetables write them."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache, partial
 
 import polars as pl
@@ -28,6 +28,11 @@ def day_within(label: str) -> int | None:
     spelled = (t for t in tokens(label, "weekday") if len(t.text) > 2 or not t.text.isascii())
     days = {day for token in spelled for day in token.concepts if day in list(EVERY_DAY)}
     return int(days.pop()) if len(days) == 1 else None
+
+
+def are_days(words: Iterable[str]) -> bool:
+    """SAT is an airport, unless another day stands beside it."""
+    return len(set(map(day_named, words)) - {None}) > 1
 
 
 def is_flags(cells: Collection[str]) -> bool:

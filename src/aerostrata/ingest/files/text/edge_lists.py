@@ -1,4 +1,8 @@
-"""Edge lists: two airports a line and perhaps a weight, as graph libraries write them."""
+"""Edge lists and adjacency lists, as graph libraries write them.
+
+The first have two airports a line and perhaps a weight. The second have an airport and then all of
+its far ends.
+"""
 
 import re
 
@@ -19,12 +23,18 @@ _EDGE = (
     r"^\s*(?P<Origin>\w+)[\s,;]+(?P<Destination>\w+)"
     rf"(?:[\s,;]+(?P<Flights>{_NUMBER})|[\s,;]+(?P<attributes>\{{.*\}}))?\s*$"
 )
+_CODE = r"[A-Z]{3,4}"
+# No service calls at so many airports, so a line with more is no route.
+_MOST_CALLS = 12
 _WEIGHT = rf"""['"](?:weight|flights)['"]: *({_NUMBER})"""
 
 
 def edge_list_sheet(stream: Stream, start: str, name: str) -> Sheet | None:
     """The routes, if the text starts as a list of edges does."""
     lines = [line for line in start.splitlines() if line.strip() and not line.startswith(_COMMENT)]
+    if _is_adjacency_list(lines[:-1]):
+        edges_at = _lines(decode(stream.whole(), stream.encoding)).with_columns(_adjacent())
+        return _sheet(edges_at.explode("edge", empty_as_null=True), None)
     headed = bool(lines) and _is_header(lines[0])
     rows = lines[1:] if headed else lines
     # The last line may be cut short, so it is tried only if there is no other.
@@ -38,7 +48,22 @@ def edge_list_sheet(stream: Stream, start: str, name: str) -> Sheet | None:
     numbered = all(map(str.isdigit, nodes)) and (spaced or lines[0] != start.splitlines()[0])
     if not (codes or numbered or re.search(r"(?i)edge|\.ncol", name)) or (headed and not spaced):
         return None
-    return _sheet(decode(stream.whole(), stream.encoding), lines[0] if headed else None)
+    every = _lines(decode(stream.whole(), stream.encoding)).with_columns(edge="written")
+    return _sheet(every, lines[0] if headed else None)
+
+
+def _is_adjacency_list(lines: list[str]) -> bool:
+    if not all(re.fullmatch(rf"(\s*{_CODE}\b[,;]*)+\s*", line) for line in lines):
+        return False
+    rows = [re.findall(_CODE, line) for line in lines]
+    once = len({row[0] for row in rows}) == len(rows)
+    return once and max(map(len, rows), default=0) > _MOST_CALLS
+
+
+def _adjacent() -> pl.Expr:
+    """The edges from the first airport of each line to the others."""
+    airports = pl.col("written").str.extract_all(r"\w+")
+    return airports.list.eval(pl.element().first() + " " + pl.element().slice(1)).alias("edge")
 
 
 def _is_header(line: str) -> bool:
@@ -46,13 +71,15 @@ def _is_header(line: str) -> bool:
     return 1 < len(words) < 4 and all(concepts(word) & _ENDS for word in words[:2])
 
 
-def _sheet(text: str, header: str | None) -> Sheet:
-    written = pl.col("written").str.strip_chars()
+def _lines(text: str) -> pl.DataFrame:
+    lines = pl.DataFrame({"written": text.splitlines()}).with_row_index("line", 1)
+    return lines.filter(pl.col("written").str.contains(r"^\s*[^\s#%]"))
+
+
+def _sheet(edges: pl.DataFrame, header: str | None) -> Sheet:
     rows = (
-        pl.DataFrame({"written": text.splitlines()})
-        .with_row_index("line", 1)
-        .filter(written != "", ~written.str.contains("^[#%]"), written.ne_missing(header))
-        .with_columns(edge=written.str.extract_groups(_EDGE))
+        edges.filter(pl.col("written").str.strip_chars().ne_missing(header))
+        .with_columns(pl.col("edge").str.extract_groups(_EDGE))
         .unnest("edge")
         .with_columns(pl.col("Flights").fill_null(pl.col("attributes").str.extract(_WEIGHT)))
         # A line that is no edge keeps its text, so that it is counted as left out.

@@ -27,11 +27,6 @@ _FORMS = (
         "If a spreadsheet opens it, save it from there as a workbook or as CSV.",
     ),
     (r"\A\s*(//|/\*|```).*\s+[\[{]", "JSON with a comment or a fence", "Delete its first line."),
-    (
-        r"(?m)\n([A-Z]{3,4}[,; \t]){40}.*\n[A-Z]{3,4}[,; \t][A-Z]{3,4}\s*$",
-        "a list of each airport's far ends",
-        _AS_TABLE,
-    ),
     (r"\A\n%PDF-", "a PDF document", _AS_TABLE),
 )
 

@@ -62,8 +62,10 @@ class Resolver:
         cells = self._cells
         day = cells.day()
         times = self._from(day)
-        clocks = (cells.stamps(f)["clock"] for f in FIELDS_AT["departure"] if f in cells.table)
-        if arrives is not None and any((clock < 0).any() for clock in clocks):
+        leaves = [f for f in FIELDS_AT["departure"] if f in cells.table]
+        if leaves and not day.count() and not times.first("departure").count():
+            return self._back_from(times.first("arrival"))
+        if arrives is not None and any((cells.stamps(f)["clock"] < 0).any() for f in leaves):
             # The table marks the times of the day before, so the others are on the row's date.
             return times
         if cells.plan.layout.dated_by:
@@ -85,6 +87,12 @@ class Resolver:
         late -= (either(cells.nothing, *own) // DAY).fill_null(0).clip(0)
         late = (late if arrives is None else only(arrives.fill_null(False), late)).fill_null(0)
         return self._from(day - late) if (late != 0).any() else times
+
+    def _back_from(self, arrival: pl.Series) -> Times:
+        """Where only arrivals have dates, a flight leaves within the day before it arrives."""
+        day = self._as_written(arrival, "arrival") // DAY
+        times = self._from(day)
+        return self._from(day - (times.first("departure") - times.first("arrival")) // DAY - 1)
 
     def written(self, field: str, side: Direction, after: pl.Series, day: pl.Series) -> pl.Series:
         """A column's times: as dated, else next from a little before `after`, else on `day`."""

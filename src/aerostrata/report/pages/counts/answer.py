@@ -1,5 +1,7 @@
 """The short answer of `counts`."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from aerostrata.core.words import counted
@@ -37,12 +39,9 @@ def _lists_pairs(routes: pl.DataFrame) -> bool:
 
 def _airport_totals(result: Counts) -> pl.DataFrame:
     """Airport, arrivals, departures and total, the busiest first. A bare link counts as one."""
-    rows, flights = result.hourly, pl.col("flights").fill_null(1)
-    if rows.is_empty():
+    if result.hourly.is_empty():
+        flights = pl.col("flights").fill_null(1)
         inbound = result.routes.select(airport="destination", arrivals=flights)
         outbound = result.routes.select(airport="origin", departures=flights)
-        rows = pl.concat([inbound, outbound], how="diagonal")
-    sides = pl.col("arrivals", "departures")
-    total = pl.col("movements") if "movements" in rows else pl.sum_horizontal(sides)
-    totals = rows.group_by("airport").agg(sides.sum(), total=total.sum())
-    return totals.filter(pl.col("total") > 0).sort("total", "airport", descending=[True, False])
+        result = replace(result, hourly=pl.concat([inbound, outbound], how="diagonal"))
+    return result.totals().filter(pl.col("total") > 0)

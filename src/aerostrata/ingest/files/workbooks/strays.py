@@ -1,66 +1,25 @@
-"""The sheets of a workbook, as text."""
+"""Cells far from a sheet's table, which would make it too large to hold."""
 
 import io
 import re
 import zipfile
-from dataclasses import replace
 from typing import IO
 
 import polars as pl
 
 from aerostrata.core.errors import InputError
-from aerostrata.core.words import some
 from aerostrata.ingest import limits
-from aerostrata.ingest.files.frames import cells_sheet
-from aerostrata.ingest.files.sheet import Sheet
-from aerostrata.ingest.files.streams import Stream, damage_refused
-from aerostrata.ingest.lexicon.lookup import concepts
+from aerostrata.ingest.files.streams import damage_refused
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>.*?</c>', re.DOTALL)
 # A cell is stray beyond so many empty rows or columns, if there are only a few.
 _GAPS = {"row": 1000, "column": 100}
 _MOST_STRAYS = 20
-_NOTE_LINES = 40
 _CHUNK_BYTES = 1 << 22
 
 
-def workbook_sheets(stream: Stream) -> dict[str, Sheet]:
-    """The sheets that are not empty, by title."""
-    import fastexcel
-
-    content, strays = _without_strays(stream.whole())
-    with damage_refused(fastexcel.FastExcelError):
-        book = fastexcel.read_excel(content)
-        loaded = (
-            book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
-            for title in book.sheet_names
-        )
-        tables = {s.name: (s.to_polars(), s.visible != "visible") for s in loaded if s.width}
-    notes = (f"Stray cells far from the table are not read: {some(strays)}.",) if strays else ()
-    cover = " ".join(line for cells, _ in tables.values() for line in _on_clocks(cells))
-    return {
-        title: replace(cells_sheet(cells), notes=notes, cover=cover, hidden=hidden)
-        for title, (cells, hidden) in tables.items()
-    }
-
-
-def _on_clocks(cells: pl.DataFrame) -> list[str]:
-    """The lines such as "All times are UTC" on a sheet of notes."""
-    if cells.height > _NOTE_LINES or cells.width > 2:
-        return []
-    lines = (" ".join(filter(None, row)) for row in cells.cast(pl.String).rows())
-    return [line for line in lines if _says_all_are_utc(line)]
-
-
-def _says_all_are_utc(line: str) -> bool:
-    """Not "converted from UTC", "UTC+1", "GMT/BST" or "total flight time"."""
-    meant = concepts(line)
-    other = meant & {"local", "origin", "record", "weather"} or re.search("(?i)[+/]|total", line)
-    return meant >= {"total", "time", "utc"} and not other
-
-
-def _without_strays(content: bytes) -> tuple[bytes, list[str]]:
+def without_strays(content: bytes) -> tuple[bytes, list[str]]:
     """The reader would hold every empty cell up to a stray one: 17 billion, at worst."""
     if not zipfile.is_zipfile(io.BytesIO(content)):
         return content, []
