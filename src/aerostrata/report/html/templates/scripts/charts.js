@@ -80,8 +80,9 @@ async function embed(box, width, previous) {
   const options = { actions: false, renderer: chart.canvas ? "canvas" : "svg" };
   // Vega gives its container a role and a name of its own, so it gets an element inside the box.
   box.replaceChildren(createElement("div"));
-  const result = await vegaEmbed(box.firstChild, buildSpec(chart, width), options);
   box.firstChild.ariaHidden = true;
+  delete box.dataset.drawn;
+  const result = await vegaEmbed(box.firstChild, buildSpec(chart, width), options);
   maps.get(box)?.attach(result.view);
   box.style.minHeight = "";
   result.view.addEventListener("click", (event, item) => {
