@@ -41,6 +41,7 @@ from aerostrata.ingest.reading.repeats import codeshares, tows
 from aerostrata.ingest.records.endpoints import Gazetteer
 from aerostrata.ingest.tasks import Task
 from aerostrata.ingest.values.dates import day_number
+from aerostrata.ingest.values.zones import LOCAL
 from aerostrata.reference.airports import Places
 
 _CHECKS: tuple[Callable[[Trial], Iterable[Question]], ...] = (
@@ -52,7 +53,8 @@ _CHECKS: tuple[Callable[[Trial], Iterable[Question]], ...] = (
         calendar.stale_dates,
         calendar.exceptions,
     ),
-    *(losses.journeys_as_flights, losses.unreadable_times, losses.placeholders, losses.lost_rows),
+    *(losses.journeys_as_flights, losses.connections_as_flights),
+    *(losses.unreadable_times, losses.placeholders, losses.lost_rows),
     *(losses.sparse_actual_times, amounts.days_to_come, amounts.hours_to_come, clocks.clocks),
 )
 # A schedule's sample is thinned to about so many rows, each of which becomes all of its dates.
@@ -223,7 +225,7 @@ class Inference:
         step = rows.height // _PERIODS_TRIED | 1 if is_periodic(reading) else 1
         planner = Planner(reading, self._tables[0].header)
         plan, body = planner.planned(reading.name, frame_body(rows.gather_every(step)))
-        plan = replace(plan, day=self.days[0])
+        plan = replace(plan, day=self.days[0], overrules=reading.given.zone == LOCAL)
         gazetteer = Gazetteer(reading.places.with_names(plan.place_names))
         task = Task(0, 0, body.pieces[0], plan, gazetteer, reading.given.where, False, True)
         (batch,) = task.read()

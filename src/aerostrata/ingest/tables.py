@@ -12,6 +12,7 @@ from aerostrata.ingest.grid.by_day import with_days_as_rows
 from aerostrata.ingest.grid.compound import with_clocks_joined, with_codes_alone
 from aerostrata.ingest.grid.expressions import with_expressions
 from aerostrata.ingest.grid.header import Header, find_header, labels
+from aerostrata.ingest.grid.matrix import with_pairs_as_rows
 from aerostrata.ingest.grid.merged import with_cells_repeated
 from aerostrata.ingest.grid.sections import sections, side_by_side
 from aerostrata.ingest.grid.table import PlainTable
@@ -134,7 +135,7 @@ def _reshaped(
 ) -> list[PlainTable]:
     tables = side_by_side(whole)
     tables = sections(tables) if sample.divided or len(tables) > 1 else tables
-    tables = [with_clocks_joined(with_cells_repeated(table)) for table in tables]
+    tables = [with_clocks_joined(with_cells_repeated(with_pairs_as_rows(t))) for t in tables]
     tables = [with_days_as_rows(with_codes_alone(table, places)) for table in tables]
     # Counts that the user has named are read as they stand.
     own = set(map(squeeze, whole.header))

@@ -89,7 +89,13 @@ def test_a_row_that_is_struck_through_is_cancelled(book):
 
 
 @pytest.mark.parametrize(
-    "delays", ["72 min,0 min,-3 min", "1:12,0:00,-0:03", "1h 12m,0m,-3m", "+72 mins,0 mins,-3 mins"]
+    "delays",
+    [
+        "72 min,0 min,-3 min",
+        "1:12,0:00,-0:03",
+        "1h 12m,0m,-3m",
+        "72 mins late,On time,3 mins early",
+    ],
 )
 def test_delays_may_have_their_unit(reads, delays):
     rows = (f"2024-05-13,KL{n}0,AMS,{n}0:00,{late}" for n, late in enumerate(delays.split(",")))

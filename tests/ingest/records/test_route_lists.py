@@ -158,3 +158,69 @@ def test_spaces_separate_the_stops_of_a_route_only_between_codes():
     # Every cell of text is tried as a route, and a pattern that backtracks would hang on this.
     remark = "航" * 150 + "。"
     assert stops_of(remark) == [remark]
+
+
+THREE_ROUTES = ["FRA-MAD 14", "MAN-FRA 3", "MAN-LHR 7"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From,To,Frequency\nMAN,LHR,Daily\nMAN,FRA,3x weekly\nFRA,MAD,2x daily",
+        "From,To,Frequency\nMAN,LHR,Daily\nMAN,FRA,3\nFRA,MAD,14",
+        "From,To,Weekly,Launch date\nMAN,LHR,7x,2024-03-31\nMAN,FRA,3x,2024-04-15\nFRA,MAD,14x,",
+        "Route,Flights 2023,Block time\nMAN to LHR,7,0:55\nMAN to FRA,3,1:45\nFRA to MAD,14,2:35",
+        "O&D,ASK,Ops/Week\nMAN-LHR,306180,7\nMAN-FRA,449280,3\nFRA-MAD,3578400,14",
+        "Weekly flights\n\nFrom/To,MAN,LHR,FRA,MAD,Total\nMAN,-,7,3,0,10\nLHR,0,-,,,0\n"
+        "FRA,,,-,14,14\nMAD,,,,-,0\nTotal,0,7,3,14,24",
+    ],
+)
+def test_flights_as_route_lists_write_them(reads, text):
+    assert sorted(pairs(reads(text).routes())) == THREE_ROUTES
+
+
+def test_a_matrix_may_hold_distances(reads):
+    with pytest.raises(InputError, match="Value"):
+        reads(",MAN,LHR,FRA\nMAN,0,243,832\nLHR,243,0,655\nFRA,832,655,0")
+
+
+def test_revenue_is_no_count_of_flights(reads):
+    assert not reads("From,To,Revenue\nMAN,LHR,900\nMAN,FRA,450").routes()["flights"].count()
+
+
+def test_a_matrix_of_ones_has_only_links(reads):
+    routes = reads(",MAN,LHR,FRA\nMAN,0,1,1\nLHR,1,0,0\nFRA,0,0,0").routes()
+    assert sorted(pairs(routes)) == ["LHR-MAN None", "MAN-FRA None", "MAN-LHR None"]
+
+
+def test_two_codes_may_be_written_as_one_word(reads):
+    far = ["AMS", "CDG", "DUB", "FRA", "LIS", "VIE"]
+    routes = reads("\n".join(["Sector,Flights", *(f"MAN{code},7" for code in far)])).routes()
+    assert sorted(pairs(routes)) == [f"MAN-{code} 7" for code in far]
+
+
+def test_a_route_may_include_the_way_back(reads):
+    routes = reads("Route,Flights\nMAN-LHR v.v.,7\nMAN-FRA,3").routes()
+    assert sorted(pairs(routes)) == ["LHR-MAN 7", "MAN-FRA 3", "MAN-LHR 7"]
+
+
+def test_one_airports_far_ends_may_be_headed_to(reads):
+    routes = reads("Airline,To,Flights/week\nU2,MAD,7\nFR,DUB,21", airport="MAN").routes()
+    assert sorted(pairs(routes)) == ["MAN-DUB 21", "MAN-MAD 7"]
+
+
+@pytest.mark.parametrize(
+    ("header", "seats"),
+    [("Seats per flight", 180), ("Avg seats", 180), ("Gauge", 180), ("Daily seats", 360)],
+)
+def test_a_header_says_whether_seats_are_of_each_flight(reads, header, seats):
+    routes = reads(f"From,To,Daily flights,{header}\nMAN,LHR,2,{seats}").routes()
+    assert routes["seats"].to_list() == [360]
+
+
+def test_a_stop_on_the_way_can_be_read_as_two_legs(reads):
+    text = "Origin,Via,Destination,Flights\nMAN,FRA,MAD,3\nMAN,,LHR,7"
+    route = """route=concat_ws('-', "Origin", "Via", "Destination")"""
+    with pytest.raises(InputError, match="concat_ws"):
+        reads(text)
+    assert sorted(pairs(reads(text, derive=route).routes())) == ["FRA-MAD 3", *THREE_ROUTES[1:]]

@@ -14,12 +14,14 @@ from aerostrata.ingest.lexicon.lookup import concepts, listed_concepts, pattern
 from aerostrata.ingest.lexicon.meanings import ZONED_CLOCK
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.mapping.table import Question
+from aerostrata.ingest.profiles.profile import Profile
 from aerostrata.ingest.reading.reading import with_options
 from aerostrata.ingest.reading.times import is_block_time
 from aerostrata.ingest.reading.zones import CLOCKED, OFFSET
 from aerostrata.ingest.records.batch import ACTUAL, ENDS, PLANNED, SCHEDULED
 from aerostrata.ingest.values.dates import date_of
 from aerostrata.ingest.values.stamps import DAY
+from aerostrata.ingest.values.words import squeeze
 from aerostrata.ingest.values.zones import LOCAL, Clocks, zone_name
 
 _OWN_CLOCKS = "they are on each airport's own clock"
@@ -55,6 +57,8 @@ def clocks(reading: Trial) -> Iterator[Question]:
         or (stamped and _blocks(reading, sign))
     ):
         cause = f"the times in {column.quoted()} seem to be {seem}: {evidence}."
+        if stamped and _is_known_to_be_local(reading, column):
+            ways = {LOCAL: _OWN_CLOCKS}
     elif not stamped and (evidence := _blocks(reading, sign)):
         # Block times are the same on any one clock, which may be that of the table's own airport.
         cause = (
@@ -65,6 +69,12 @@ def clocks(reading: Trial) -> Iterator[Question]:
     else:
         return
     yield with_options(cause, "timezone", ways)
+
+
+def _is_known_to_be_local(reading: Trial, column: Profile) -> bool:
+    """Its header says so, or it is from aviationstack, whose local times all end in +00:00."""
+    published = any(squeeze(c.header).endswith("estimatedrunway") for c in reading.columns)
+    return published or "local" in column.concepts
 
 
 def _movements(reading: Trial) -> pl.DataFrame:

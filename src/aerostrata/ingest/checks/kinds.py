@@ -38,6 +38,9 @@ def unrecognised(reading: Reading) -> Question:
     if len(codes) > 1:
         for a, b in (codes[:2], codes[1::-1]):
             ways[f"origin={a.label},destination={b.label}"] = f"flights go from {a.quoted()}"
+    elif reading.given.airport and reading.has("airport") and not reading.has("date"):
+        far = reading.fields["airport"]
+        ways[f"other={far.label}"] = f"{far.quoted()} has the far ends of its routes"
     elif dates and counts and not reading.has("flight", "status"):
         ways = {f"movements={c.label}": f"{c.quoted()} counts movements" for c in counts[:3]}
     elif times:

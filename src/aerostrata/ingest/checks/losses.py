@@ -1,5 +1,6 @@
 """A reading fails if it loses many rows, a whole direction or an airport, or knows no airports."""
 
+import re
 from collections.abc import Iterator
 
 import polars as pl
@@ -20,6 +21,7 @@ from aerostrata.ingest.values.words import each, stops_of
 
 _UNREADABLE = [Reason.NO_TIME, Reason.NO_AIRPORT, Reason.NO_DIRECTION, Reason.NO_COUNT]
 _MISPLACED = 180
+_TWO_NUMBERS = re.compile(r"([A-Z\d]{2}) *\d+ *([/+,]) *\1 *\d")
 _NO_AIRPORTS = (Values.ROUTES, Values.STAMPS, Values.CLOCKS, Values.DATES)
 
 
@@ -143,6 +145,20 @@ def journeys_as_flights(reading: Trial) -> Iterator[Question]:
             yield about_column(column, cause, ("only its two ends are to count", "route"))
 
 
+def connections_as_flights(reading: Trial) -> Iterator[Question]:
+    """A timetable for passengers lists connections, each under two of an airline's numbers."""
+    at_home = reading.has("direction") or reading.turnarounds or len(reading.timed_sides()) < 2
+    if at_home or not reading.inferred("flight") or "keep" in reading.fields:
+        return
+    column = reading.fields["flight"]
+    found = [pair for value in column.values if (pair := _TWO_NUMBERS.match(value))]
+    if len(found) > max(0.05 * len(column.values), 2):
+        cause = f"some rows seem to be connections, by {column.quoted(found[0].string)}."
+        direct = setting("keep", f"\"{column.label}\" NOT LIKE '%{found[0][2]}%'")
+        question = about_column(column, cause, ("each is one flight", "flight"))
+        yield question.preferring(f"If they are, give {direct}.")
+
+
 def transfers_by_road(reading: Trial) -> Iterator[Question]:
     """A plan of rotations may list the shuttles between a city's airports among its flights."""
     if reading.kind != "flights" or "keep" in reading.fields or len(reading.inferred(*f.ENDS)) < 2:
@@ -190,7 +206,10 @@ def placeholders(reading: Trial) -> Iterator[Question]:
     for name in (name for name in planned if not reading.confirmed(name)):
         clocks, column = reading.stamps(name)["clock"], reading.fields[name]
         far = reading.minutes_after(name, f.PLAN_OF[name]).abs() > _MISPLACED
-        outliers = clocks.filter(far & (clocks != 0))
+        # Codeshares have one plan between them.
+        times = pl.DataFrame({"plan": reading.stamps(f.PLAN_OF[name])["clock"], "clock": clocks})
+        first = times.with_columns(day=reading.days()).to_struct().is_first_distinct()
+        outliers = clocks.filter(far & (clocks != 0) & first)
         for clock, rows in outliers.value_counts(sort=True).head(1).iter_rows():
             if rows > max(2, len(outliers) / 2, clocks.count() / 50):
                 written = column.cells.filter(clocks == clock)[0]

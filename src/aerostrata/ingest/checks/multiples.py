@@ -122,7 +122,14 @@ def journeys(reading: Trial, column: Profile) -> Question | None:
     other = column.concepts & _OTHER_THINGS or column.holds(Values.STAMPS, Values.CLOCKS)
     stopping = column.concepts & {"via", "stops"} and not other
     if stopping and not (column.numbers > _MOST_STOPS).any() and any(map(has_stops, column.values)):
-        return about_unread(column, cause, ("those rows are to be left out", "stops"))
+        question = about_unread(column, cause, ("those rows are to be left out", "stops"))
+        if reading.kind != "routes" or column.holds(Values.NUMBERS, Values.FLAGS):
+            return question
+        stops = (reading.fields["origin"], column, reading.fields["destination"])
+        route = "route=concat_ws('-', {})".format(", ".join(f'"{stop.label}"' for stop in stops))
+        return question.offering(
+            f"If one aircraft flies both legs, give {setting('derive', route)}."
+        )
     return None
 
 

@@ -56,7 +56,7 @@ def named_as_cancelled(reading: Trial) -> Iterator[Question]:
     """A sheet of the cancelled flights looks like one of those that flew."""
     stem = re.split(r"[/\[]", reading.name)[-1]
     named = "cancelled" in concepts(stem) and "not" not in concepts(stem, "status")
-    told = reading.has("status", "cancelled", "operated", "keep") or true_times(reading)
+    told = reading.has("status", "cancelled", "operated", "remarks", "keep") or true_times(reading)
     if reading.kind == "flights" and named and not told:
         remedy = f"If they flew, give {setting('derive', 'cancelled=false')}. Else leave it out."
         yield Question("its name speaks of cancellations, but its rows do not.", remedy, "derive")

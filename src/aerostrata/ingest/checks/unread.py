@@ -206,7 +206,8 @@ def _actual_times(reading: Trial, column: Profile) -> Question | None:
         return None
     known = column.concepts & {"scheduled", "estimated", "operations", "duration", "delay", "gate"}
     estimates = (c.cells for c in reading.columns if "estimated" in c.concepts)
-    if not column.holds(*WRITTEN_TIMES) or known or any(map(column.cells.equals, estimates)):
+    timed_too = column.holds(*WRITTEN_TIMES, Values.CLOCK_NUMBERS)
+    if not timed_too or known or any(map(column.cells.equals, estimates)):
         return None
     for name in reading.has(*f.TIMES):
         # Plans keep to the five-minute marks, so times that do so more are another plan.

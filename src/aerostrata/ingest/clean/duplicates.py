@@ -113,6 +113,9 @@ def _rounds(kinds: set[str | int], facts: list[Facts], places: Places | None) ->
     # Airlines that are all named alike can be in the key, which leaves fewer rows to judge.
     alike = sum(isinstance(kind, int) for kind in kinds) < 2
     name = (pl.col("flight"), pl.col("carrier")) if alike else (pl.col("flight"),)
+    if len({known.dates_only for known in facts}) > 1:
+        for time in (_LEAVES, _COMES):
+            yield _Round(numbered, time, name, duplicate_rules.by_date)
     # Files with different kinds of time start a flight at different times, and may date it so.
     held = {tuple((f.scheduled(side) > 0, f.actual(side) > 0) for side in ACTUAL) for f in facts}
     # A board of arrivals may correct the date on which a flight left.

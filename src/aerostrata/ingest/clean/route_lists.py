@@ -27,6 +27,23 @@ def cleaned_lists(batches: list[Batch], unweighted: Collection[int]) -> list[Bat
     return [replace(b, rows=parts.get((n,), rows.clear())) for n, b in enumerate(batches)]
 
 
+def without_summaries(
+    batches: list[Batch], own: Collection[int], flown: pl.DataFrame
+) -> list[Batch]:
+    """In a user's `own` list, a total with no date and no airline sums up `flown` flights."""
+    listed = pl.struct(ENDS).is_in(flown.select(ENDS).to_struct().implode())
+    total = (
+        pl.all_horizontal(pl.col("first_day", "carrier").is_null())
+        & pl.col("flights").is_not_null()
+    )
+    return [
+        replace(b, rows=dropping(b.rows, listed & total, Reason.DUPLICATE))
+        if b.key[0] in own
+        else b
+        for b in batches
+    ]
+
+
 def _in_one_file(rows: pl.DataFrame) -> pl.DataFrame:
     """A dated or numbered row is a duplicate if another file has it too.
 

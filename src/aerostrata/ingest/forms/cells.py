@@ -20,6 +20,7 @@ from aerostrata.ingest.profiles.kinds import period_in
 from aerostrata.ingest.reading.boards import days_passed
 from aerostrata.ingest.reading.dates import days_late
 from aerostrata.ingest.values.dates import LEAP_YEAR, date_of, read_days, yearless
+from aerostrata.ingest.values.frequencies import weekly_flights
 from aerostrata.ingest.values.numbers import whole_minutes
 from aerostrata.ingest.values.stamps import as_clocks, days_from_parts, stamps
 from aerostrata.ingest.values.words import airport_code, each, stops_around, stops_of
@@ -61,6 +62,16 @@ def with_years(first_day: int, order: str | None, cells: pl.DataFrame) -> pl.Dat
 
 def filled_from(name: str, other: str, cells: pl.DataFrame) -> pl.DataFrame:
     return cells.with_columns(pl.col(name).replace("", None).fill_null(pl.col(other)))
+
+
+def load_by_direction(
+    viewpoint: Viewpoint, columns: Sequence[str], cells: pl.DataFrame
+) -> pl.DataFrame:
+    """`columns` have the passengers of arrivals, and those of departures."""
+    came, left = (pl.col(name).cast(pl.String) for name in columns)
+    return cells.with_columns(
+        passengers=pl.when(pl.lit(inbound(cells, viewpoint))).then(came).otherwise(left)
+    )
 
 
 def by_way_of_stops(far_end: str, cells: pl.DataFrame) -> pl.DataFrame:
@@ -131,6 +142,11 @@ def operating_as_codeshare(cells: pl.DataFrame) -> pl.DataFrame:
         return bool(text) and (marked or yes_or_no(word_in(text)) == "no")
 
     return cells.with_columns(codeshare=each(cells["operating"], is_sold, pl.Boolean))
+
+
+def frequencies_as_flights(cells: pl.DataFrame) -> pl.DataFrame:
+    weekly = each(cells["flights"], weekly_flights, pl.Int32)
+    return cells.with_columns(flights=weekly.cast(pl.String).fill_null(cells["flights"]))
 
 
 def both_directions(cells: pl.DataFrame) -> pl.DataFrame:

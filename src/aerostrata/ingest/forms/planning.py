@@ -14,6 +14,7 @@ from aerostrata.ingest.forms.seats import LARGEST_AIRCRAFT
 from aerostrata.ingest.grid.computed import Computation, Step
 from aerostrata.ingest.grid.table import FILLED
 from aerostrata.ingest.layouts.layout import SCHEDULE_QUIET_DAYS
+from aerostrata.ingest.lexicon.lookup import senses
 from aerostrata.ingest.lexicon.meanings import SIDES
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.mapping.plan import Plan
@@ -22,6 +23,7 @@ from aerostrata.ingest.reading.assignment import stays
 from aerostrata.ingest.reading.boards import sorted_by
 from aerostrata.ingest.reading.ends import place_names
 from aerostrata.ingest.reading.reading import Reading
+from aerostrata.ingest.reading.rules import TURNAROUNDS
 from aerostrata.ingest.reading.times import second_plans, true_times
 
 _AS_NUMBERS = (*f.DURATIONS, *f.TIMES, "cancelled", "diverted", "flight", "year", "month", "day")
@@ -91,8 +93,7 @@ def _is_timed(positions: dict[str, int]) -> bool:
 
 
 def _steps(reading: Reading) -> Iterator[Step]:
-    if reading.scaled_seats:
-        yield reading.scaled_seats
+    yield from _steps_for_amounts(reading)
     if reading.has("via") and (far_ends := reading.has("other", *f.ENDS)):
         yield partial(cells.by_way_of_stops, far_ends[0])
     if reading.has("period"):
@@ -109,6 +110,27 @@ def _steps(reading: Reading) -> Iterator[Step]:
         yield turnarounds.as_routes
     elif reading.kind == "routes" and len(reading.has("arrivals", "departures")) == 2:
         yield cells.both_directions
+
+
+def _steps_for_amounts(reading: Reading) -> Iterator[Step]:
+    if reading.holds("flights", Values.FREQUENCIES):
+        yield cells.frequencies_as_flights
+    if reading.scaled_seats:
+        yield reading.scaled_seats
+    if loads := _loads_by_direction(reading):
+        yield partial(cells.load_by_direction, reading.viewpoint, loads)
+
+
+def _loads_by_direction(reading: Reading) -> list[str]:
+    """The columns such as "Pax in" and "Pax out", in a log that has no other passengers."""
+    one_way = reading.kind == "flights" and (reading.has("direction") or reading.viewpoint.side)
+    if not one_way or reading.turnarounds or "passengers" in reading.fixed:
+        return []
+    figures = [c for c in (*reading.of("passengers"), *reading.free()) if c.holds(Values.COUNTS)]
+    rules = (TURNAROUNDS[f"{side}_passengers"] for side in SIDES)
+    found = [next((c for c in figures if r.header_score(senses(c.header))), None) for r in rules]
+    whole = len({*found} - {None}) == 2 and {*reading.of("passengers")} <= {*found}
+    return [str(column.position) for column in found if column and whole]
 
 
 def _steps_for_flights(reading: Reading) -> Iterator[Step]:

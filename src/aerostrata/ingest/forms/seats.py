@@ -4,6 +4,7 @@ from functools import partial
 
 import polars as pl
 
+from aerostrata.ingest.forms.cells import frequencies_as_flights
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.profiles.kinds import Values
 from aerostrata.ingest.profiles.profile import Profile
@@ -15,12 +16,13 @@ from aerostrata.reference.aircraft import aircraft_type
 
 # A row with more seats or passengers than this is more than one flight.
 LARGEST_AIRCRAFT = 900
-_SMALLEST_AIRLINER = 19
+_SMALLEST_AIRLINER, _WIDE_BODY = 19, 250
 # All of a route's seats rise with its flights. Below this rank correlation, they are one flight's.
-_UNRELATED = 0.3
-_ENOUGH_ROWS = 20
-_NEARLY_ALL = 0.9
+_UNRELATED = 0.5
+_ENOUGH_ROWS = 6
+_SOME, _NEARLY_ALL = 0.2, 0.9
 _SUMS = {"total", "weekly", "monthly"}
+_OF_EACH = {"departure", "flight", "aircraft", "average"}
 
 
 def settle_seats(reading: Reading) -> None:
@@ -40,11 +42,13 @@ def settle_seats(reading: Reading) -> None:
 
 
 def _are_of_each(reading: Reading, seats: Profile) -> bool:
-    if seats.concepts & _SUMS or (seats.numbers > LARGEST_AIRCRAFT).any():
+    if seats.concepts & {*_SUMS, "day", "year"} or (seats.numbers > LARGEST_AIRCRAFT).any():
         return False
-    if "departure" in seats.concepts or len(reading.has("weekdays", "flight")) == 2:
+    if seats.concepts & _OF_EACH or len(reading.has("weekdays", "flight")) == 2:
         return True
-    flights = _flights(reading.cells("flights", "weekdays"))
+    cells = reading.cells("flights", "weekdays")
+    worded = reading.holds("flights", Values.FREQUENCIES)
+    flights = _flights(frequencies_as_flights(cells) if worded else cells)
     for column in (column for column in reading.unread() if "seats" in column.concepts):
         is_product = (column.numbers == seats.numbers * flights).filter(flights > 1)
         if is_product.sum() > _NEARLY_ALL * len(is_product):
@@ -55,7 +59,10 @@ def _are_of_each(reading: Reading, seats: Profile) -> bool:
     too_few = (pl.col("seats") / pl.col("flights")).quantile(1 - _NEARLY_ALL) < _SMALLEST_AIRLINER
     # A few sizes of aircraft come again and again, and sums hardly do.
     sizes = pl.n_unique("seats") * 4 < pl.len()
-    return rows.height >= _ENOUGH_ROWS and bool(rows.select(unrelated & (too_few | sizes)).item())
+    several = pl.col("flights") > 1
+    remainders = (pl.col("seats") % pl.col("flights") > 0).filter(several).mean() > _SOME
+    of_each = unrelated & (too_few | sizes | (remainders & (pl.median("seats") < _WIDE_BODY)))
+    return rows.height >= _ENOUGH_ROWS and bool(rows.select(of_each).item())
 
 
 def _are_sums(reading: Reading, seats: Profile) -> bool:

@@ -8,7 +8,11 @@ from aerostrata.ingest.grid.table import PlainTable, column
 from aerostrata.ingest.lexicon.lookup import concepts
 from aerostrata.reference.airports import Places
 
-_CODE_AND_NAME = re.compile(r"([A-Z]{3}) (?!.* - )(?=.*\w{4})[\w .,/-]+")
+# What a whole column must look like, and how it is then rewritten: DEN DENVER, and LHRJFK.
+_CODED = {
+    r"([A-Z]{3}) (?!.* - | ?to )(?=.*\w{4})[\w .,/-]+": (r"^([A-Z]{3}) .*", "$1"),
+    r"([A-Z]{3})([A-Z]{3})": (r"^([A-Z]{3})([A-Z]{3})$", "$1-$2"),
+}
 _FEWEST_CODES = 6
 
 
@@ -27,12 +31,15 @@ def with_clocks_joined(table: PlainTable) -> PlainTable:
 
 
 def with_codes_alone(table: PlainTable, places: Places) -> PlainTable:
-    """`DEN DENVER` as its code, where a whole column is so written, since SAN JOSE is no code."""
+    """Codes set apart, where a whole column has them, since SAN JOSE and MADRID have none."""
     for position in range(len(table.header)):
-        found = [_CODE_AND_NAME.fullmatch(cell) for cell in set(table.first(position))]
-        codes = {parts[1] for parts in found if parts}
-        many = len(codes) >= max(_FEWEST_CODES, 0.8 * len(found))
-        if many and places.lookup(codes)["zone"].count() >= 0.8 * len(codes):
-            code = column(position).str.replace(r"^([A-Z]{3}) .*", "$1")
-            table = table.with_rows(table.rows.with_columns(code))
+        cells = set(table.first(position))
+        for form, rewritten in _CODED.items():
+            found = {parts.groups() for cell in cells if (parts := re.fullmatch(form, cell))}
+            if len(found) < max(_FEWEST_CODES, 0.8 * len(cells)):
+                continue
+            codes = {code for parts in found for code in parts}
+            if places.lookup(codes)["zone"].count() >= 0.8 * len(codes):
+                apart = column(position).str.replace(*rewritten)
+                table = table.with_rows(table.rows.with_columns(apart))
     return table

@@ -14,7 +14,16 @@ from typing import Literal, NamedTuple
 
 # "label" is for headers, titles and file names. The others are for what stands in cells.
 Context = Literal[
-    "label", "status", "direction", "cell", "date", "weekday", "clock", "zone", "service"
+    "label",
+    "status",
+    "direction",
+    "cell",
+    "date",
+    "weekday",
+    "clock",
+    "zone",
+    "service",
+    "frequency",
 ]
 FILLER = "filler"
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from aerostrata.ingest.lexicon.lookup import pattern
 from aerostrata.ingest.values.dates import is_date, month_number, year_first, yearless
-from aerostrata.ingest.values.numbers import DURATION
+from aerostrata.ingest.values.numbers import DURATION, ON_TIME
 from aerostrata.ingest.values.stamps import date_and_clock
 from aerostrata.ingest.values.words import airport_code, stops_of
 from aerostrata.reference.aircraft import aircraft_type
@@ -35,6 +35,7 @@ class Values(Enum):
     DURATIONS = auto()  # such as +12 min, or 0:12, which is a clock too
     WEEKDAYS = auto()  # several in one cell, as 1.3.5..
     WEEKDAY = auto()  # any that could be weekdays, such as 7 or 135
+    FREQUENCIES = auto()  # in words, as 3x weekly
     AIRPORTS = auto()
     CODES = auto()  # three or four capitals, which may be airports
     NAMES = auto()
@@ -91,7 +92,7 @@ def kinds_of(text: str) -> frozenset[Values]:
         digits = re.sub(r"\.0+$", "", text)
         found = {Values.DATES: year_first(digits), Values.MONTHS: _MONTH.fullmatch(digits)}
         return frozenset({Values.NUMBERS, *(kind for kind in found if found[kind] is not None)})
-    lasting = [Values.DURATIONS] if re.match(DURATION, text) else []
+    lasting = [Values.DURATIONS] if re.match(f"{ON_TIME}|{DURATION}", text) else []
     return frozenset({Values.TEXT, *lasting, *(_of_times(text) or _of_words(text))})
 
 

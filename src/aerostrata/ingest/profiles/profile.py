@@ -28,6 +28,7 @@ from aerostrata.ingest.lexicon.meanings import (
 )
 from aerostrata.ingest.profiles.kinds import Values, kinds_of
 from aerostrata.ingest.profiles.sample import MENTIONS, MOST_WORDS, worded
+from aerostrata.ingest.values.frequencies import weekly_flights
 from aerostrata.ingest.values.numbers import numbers, whole_minutes
 from aerostrata.ingest.values.stamps import TEN_DIGITS
 from aerostrata.ingest.values.weekdays import is_flags, weekdays
@@ -233,6 +234,8 @@ class Profile:
             yield Values.CLOCK_NUMBERS
 
     def _of_weekdays(self) -> Iterator[Values]:
+        if self.mostly(weekly_flights) and _are_frequencies(self.examples):
+            yield Values.FREQUENCIES
         if is_flags(self.examples) and max(map(len, self.examples)) == 7:
             yield from (Values.WEEKDAY, Values.WEEKDAYS)
         elif self.distinct < 300 and self.mostly(weekdays):
@@ -280,6 +283,12 @@ class Profile:
 # Unix times in seconds, milliseconds and finer, from 1989 to 2049; 2405130805; 202405130805.
 _STAMP_RANGES = [(6e8 * 1000**n, 2.5e9 * 1000**n) for n in range(4)]
 _STAMP_RANGES += [TEN_DIGITS, (1.93e11, 2.1e11), (1.93e13, 2.1e13)]
+
+
+def _are_frequencies(texts: list[str]) -> bool:
+    """Some are in words. Beside "Daily", 14 may be flights, but 135 and 1.3.5.. are weekdays."""
+    worded = any(weekly_flights(text) for text in texts if not text.isdigit())
+    return worded and not any(weekdays(t) for t in texts if len(t) > 2 and re.search(r"^\W*\d", t))
 
 
 def _is_a_word(text: str) -> bool:

@@ -18,6 +18,7 @@ from aerostrata.ingest.profiles.profile import Profile
 from aerostrata.ingest.reading import rules
 from aerostrata.ingest.reading.boards import is_undated
 from aerostrata.ingest.reading.context import is_possible, preference
+from aerostrata.ingest.reading.names import named_year
 from aerostrata.ingest.reading.reading import Reading
 from aerostrata.ingest.reading.rules import CONTRARY, ENOUGH, Rules
 from aerostrata.ingest.values.stamps import DAY
@@ -194,7 +195,9 @@ def _takes(kind: str, start: Reading) -> bool:
 
 def _scores(reading: Reading, table: Rules, *, by_order: bool) -> list[_Score]:
     found, free = [], reading.free()
-    for column, meant in zip(free, _header_senses(free, by_order=by_order), strict=True):
+    for column, meant in zip(
+        free, _header_senses(free, reading.kind, by_order=by_order), strict=True
+    ):
         vague = rules.is_vague(column.header)
         for name, rule in table.items():
             suited = not column.kinds.isdisjoint(rule.values)
@@ -208,7 +211,7 @@ def _scores(reading: Reading, table: Rules, *, by_order: bool) -> list[_Score]:
     return sorted(found, key=lambda s: (-round(s.score, 2), s.column.position))
 
 
-def _header_senses(columns: list[Profile], *, by_order: bool) -> list[tuple[Sense, ...]]:
+def _header_senses(columns: list[Profile], kind: str, *, by_order: bool) -> list[tuple[Sense, ...]]:
     """An unknown word that most headers share, such as a system's prefix, says nothing.
 
     `by_order` takes a header that comes twice as the arrival's, and then as the departure's.
@@ -222,6 +225,8 @@ def _header_senses(columns: list[Profile], *, by_order: bool) -> list[tuple[Sens
     unknown = [{t.text for t in tokens(h, "label") if not t.concepts} for h in headers]
     counts = Counter(word for words in unknown for word in words)
     shared = {word for word, count in counts.items() if count >= max(_MOST * len(columns), 2)}
+    # Nor does the year in a route list's "Flights 2023".
+    shared |= {word for word in counts if kind == "routes" and named_year(word)}
     found = []
     for column, header, words in zip(columns, headers, unknown, strict=True):
         twins = [other for other in columns if other.header == column.header]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import polars as pl
 
+from aerostrata.ingest.grid.header import FLIGHT
 from aerostrata.ingest.lexicon.lookup import concepts, means, senses
 from aerostrata.ingest.lexicon.meanings import (
     SIDES,
@@ -24,9 +25,12 @@ from aerostrata.ingest.values.words import each
 # Only the first clock tells, as a bin may be written 06:00-06:29.
 _ODD_MINUTE = re.compile(r"[^:]*\d:(?!59)[0-5][1-46-9]")
 _ARROW = re.compile(r"[\w)] ?-?[→>] ?\w")
-_ROUTE = re.compile(r"[\w)] ?[-–—→>－/]>? ?\w|^[A-Z]{3,4}([ :=][A-Z]{3,4})+$")
+_ROUTE = re.compile(r"[\w)]( ?[-–—→>－/]>? ?| to )\w|^[A-Z]{3,4}([ :=][A-Z]{3,4})+$")
 _NAME = re.compile(r"(?=.*[a-z]{3})\D*")
 _ONE_MINUTES_FLIGHTS = 100
+_LONGEST_USUAL_FLIGHT = 6 * 60
+# 1430 is five hours after 930.
+_SOME_HOURS, _FEW_CLOCKS = 500, 8
 _FIRST_SERIAL = 10_000
 _NO_PLACES = (*WRITTEN_TIMES, Values.DATES, Values.FLAGS, Values.DIRECTIONS, Values.STATUSES)
 # A status with one of these in its header is of the aircraft's previous flight, or of a booking.
@@ -48,7 +52,8 @@ def _far_end(column: Profile, header: float | None, reading: Reading) -> bool:
 def _airport(column: Profile, header: float | None, _: Reading) -> bool:
     meant = column.concepts
     airlines = {"icao"} <= meant <= {"icao", "code"} and len(column.examples[0]) == 3
-    numbers = column.holds(Values.NUMBERS) and not meant & {*f.ENDS, "airport"}
+    understood = not min(sense.unknown for sense in senses(column.header))
+    numbers = column.holds(Values.NUMBERS) and not (meant & {*f.ENDS, "airport"} and understood)
     unsure = (header or 0) <= ENOUGH or "flight" in meant
     flights = column.holds(Values.FLIGHTS) and column.distinct > 3 and unsure
     routes = column.holds(Values.ROUTES) or column.mostly(
@@ -57,7 +62,7 @@ def _airport(column: Profile, header: float | None, _: Reading) -> bool:
     letters = max(map(len, column.examples)) == 1 and header is not None and header < ENOUGH + 1
     # "Arrival" with a word that is not known may head anything, so it takes codes.
     sided = meant & {*SIDES} and not meant & {*f.ENDS, "airport", "city", "route"}
-    if sided and min(s.unknown for s in senses(column.header)) and not column.holds(Values.CODES):
+    if sided and not understood and not column.holds(Values.CODES):
         return False
     if column.mostly(lambda text: "://" in text):
         return False
@@ -79,7 +84,7 @@ def _amount(column: Profile, header: float | None, reading: Reading) -> bool:
     dated = any(c.holds(Values.DATES, *WRITTEN_TIMES) for c in reading.columns)
     flights = (c for c in reading.columns if c.holds(Values.FLIGHTS))
     numbers = serial or any(all(map(str.endswith, c.values, column.values)) for c in flights)
-    shares = (column.numbers < 1).all()
+    shares = column.holds(Values.NUMBERS) and (column.numbers < 1).all()
     numbers |= _numbers_airlines_flights(column, reading)
     return not (numbers or shares or (dated and has_single_flights(reading)))
 
@@ -101,7 +106,7 @@ def _time(column: Profile, header: float | None, reading: Reading) -> bool:
         constant = column.distinct == 1 and column.cells.count() > _ONE_MINUTES_FLIGHTS
         return not constant or (header or 0) > 2 * ENOUGH
     counted = column.concepts >= {"block", "minute"} or column.concepts >= {"flight", "count"}
-    if column.holds(Values.FLAGS) or counted:
+    if column.holds(Values.FLAGS) or counted or _are_other_numbers(column, reading):
         return False
     # "Scheduled" alone may head a count, and then its numbers are no clocks.
     clocks = (column.numbers % 100 >= 60).sum() <= 0.05 * reading.rows
@@ -113,6 +118,37 @@ def _time(column: Profile, header: float | None, reading: Reading) -> bool:
     flights = _has_two_ends(reading) and "count" not in column.concepts
     flights |= has_single_flights(reading)
     return flights and column.distinct >= min(reading.rows, 3)
+
+
+def _are_other_numbers(column: Profile, reading: Reading) -> bool:
+    """Under "Dep stand" or "Pax landed", or beside written clocks, numbers must span a day."""
+    numbers = column.numbers.drop_nulls()
+    if reading.kind != "flights" or (numbers % 1 > 0).any():
+        return False
+    early, late = (numbers.quantile(share) or 0 for share in (0.1, 0.9))
+    narrow = column.distinct > _FEW_CLOCKS and late - early < _SOME_HOURS
+    if column.concepts & {"gate", "terminal", "passengers"}:
+        return narrow or (numbers % 100 >= 60).sum() > 0.05 * len(numbers)
+    written = (c.concepts for c in reading.columns if c.holds(*WRITTEN_TIMES))
+    return narrow and any(meant & {"scheduled", "actual", *SIDES} for meant in written)
+
+
+def _minutes(column: Profile, *_: object) -> bool:
+    """Delays in words are used only if they can nearly all be read, as "Late" cannot."""
+    return column.holds(Values.NUMBERS) or column.minutes.count() > 0.85 * column.cells.count()
+
+
+def _bare_time(column: Profile, header: float | None, reading: Reading) -> bool:
+    """A "Block time" of a few hours is a duration."""
+    lasting = column.concepts & {"flight", "block"} and "actual" not in column.concepts
+    clocks = reading.stamps(column)["clock"] if lasting and column.holds(Values.CLOCKS) else None
+    short = clocks is not None and (clocks.quantile(0.8) or 0) < _LONGEST_USUAL_FLIGHT
+    return not short and _time(column, header, reading)
+
+
+def _bin_end(column: Profile, *_: object) -> bool:
+    """Under "To" may stand airports."""
+    return column.mostly(re.compile(r"\d").search)
 
 
 def _date(column: Profile, *_: object) -> bool:
@@ -151,9 +187,16 @@ def _no_direction(column: Profile, *_: object) -> bool:
     return not column.holds(Values.DIRECTIONS) and column.words.keys() != {"a", "d"}
 
 
-def _route(column: Profile, *_: object) -> bool:
+def _aircraft(column: Profile, *_: object) -> bool:
+    return _no_direction(column) and not column.holds(Values.REGISTRATIONS)
+
+
+def _route(column: Profile, _: float | None, reading: Reading) -> bool:
+    """A market is a route only where flights serve it."""
     nonstop = any(means(value, "cell", "nonstop") for value in column.examples)
-    return column.mostly(_ROUTE.search) and not nonstop
+    flown = any(c.concepts & {"flight", "movement", "frequency", "seats"} for c in reading.columns)
+    unserved = "market" in column.concepts and not flown
+    return column.mostly(_ROUTE.search) and not (nonstop or unserved)
 
 
 def _via(column: Profile, _: float | None, reading: Reading) -> bool:
@@ -196,12 +239,16 @@ _TESTS: dict[str, Callable[[Profile, float | None, Reading], bool]] = {
     "other": _far_end,
     **dict.fromkeys(f.COUNTS, _amount),
     **dict.fromkeys(f.TIMES, _time),
+    "time": _bare_time,
+    "bin_end": _bin_end,
+    **dict.fromkeys(f.DURATIONS, _minutes),
     **dict.fromkeys(f.DATES, _date),
     "via": _via,
     "status": _status,
     "direction": _direction,
     **dict.fromkeys(["route", "arrival_route", "departure_route"], _route),
-    **dict.fromkeys(["service", "aircraft"], _no_direction),
+    "service": _no_direction,
+    "aircraft": _aircraft,
     "carrier": _carrier,
     "marketing_carrier": _marketing_carrier,
     **dict.fromkeys(["flight", "arrival_flight", "departure_flight"], _flight),
@@ -244,6 +291,9 @@ def preference(name: str, column: Profile, reading: Reading, *, named: bool) -> 
         exported = column.distinct == 1 and reading.rows > 1
         clock = 0.3 * ("local" in column.concepts) - 0.15 * ("utc" in column.concepts)
         return clock + 0.1 * column.holds(Values.STAMPS) - 0.2 * exported
+    if name == "codeshare":
+        # An airline's name in one column may not be the code that its own rows have.
+        return 1.5 * column.mostly(lambda text: FLIGHT.fullmatch(text.upper()))
     if name in f.COUNTS and "total" in column.concepts:
         # Of several totals, the grand total.
         sums = [float(c.numbers.sum()) for c in reading.columns if c.concepts & column.concepts]

@@ -92,6 +92,10 @@ class Reading:
         """The columns of those of these fields that it has."""
         return [self.fields[name] for name in self.has(*fields)]
 
+    def holds(self, field: str, *kinds: Values) -> bool:
+        """Whether it has the field, in a column with values of one of these kinds."""
+        return field in self.fields and self.fields[field].holds(*kinds)
+
     def cells(self, *fields: str) -> pl.DataFrame:
         return pl.DataFrame({name: self.fields[name].cells for name in self.has(*fields)})
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from aerostrata.ingest.lexicon.lookup import Sense, senses, tokens
+from aerostrata.ingest.lexicon.meanings import SIDES
 from aerostrata.ingest.profiles.kinds import Values as V  # noqa: N817
 
 # A column is used from this score up, so values that score as much need no header.
@@ -73,7 +74,8 @@ _BOTH_WAYS = "arrival departure"
 _OF_PERIODS = "day operated operating scheduled service"
 _CODED = "airport city name code iata icao id"
 _NUMBERED = "number code id name iata icao unique"
-_HOW_MANY = "count number total aircraft actual operated day hour weekly monthly airport"
+_PER = "day weekly monthly"
+_HOW_MANY = f"count number total aircraft actual operated hour airport {_PER}"
 
 
 def _time(headers: Mapping[str, float], also: str = "") -> Rule:
@@ -147,7 +149,9 @@ _ENDS: Rules = {
     ),
     "airport": _AIRPORT,
     "route": Rule(
-        {V.ROUTES: 4.5, V.TEXT: -3}, {"route": 8, "origin destination": 9, "airport": 3}, _CODED
+        {V.ROUTES: 4.5, V.TEXT: -3},
+        {"route": 8, "origin destination": 9, "airport": 3, "market": 7},
+        _CODED,
     ),
     "direction": _DIRECTION,
     "stops": Rule({V.SMALL_NUMBERS: 0, V.FEW_WORDS: 0}, {"stops": 6}, "number total count route"),
@@ -172,12 +176,14 @@ _SERVICE: Rules = {
     ),
     "operating": Rule({V.FLAGS: 0, V.ROLES: 0}, {"operating": 6}),
     "registration": Rule(
-        {V.REGISTRATIONS: 4.5, V.TEXT: 1}, {"registration": 7}, "aircraft number code"
+        {V.REGISTRATIONS: 4.5, V.TEXT: 1},
+        {"registration": 7, "aircraft": 2},
+        "aircraft number code",
     ),
     "aircraft": Rule(
         {V.AIRCRAFT: 4.1, V.ANY: 0},
         {"aircraft type": 7, "model": 6, "aircraft": 5}
-        | {"actual aircraft": 4.8, "scheduled aircraft": 4.6},
+        | {"actual aircraft": 4.8, "scheduled aircraft": 4.6, "actual": 0.5},
         f"{_NUMBERED} aircraft model",
     ),
     "surface": Rule({V.MODES: 4.05}, {}),
@@ -186,8 +192,11 @@ _SERVICE: Rules = {
         {"service": 6, "flight type iata": 5, "aside": 4},
         "type code",
     ),
-    "seats": _amount({"seats": 7}, "total available aircraft number count"),
-    "passengers": _amount({"passengers": 7}, "total number count"),
+    "seats": _amount(
+        {"seats": 7, "seats passengers": 6.5, "available passengers": 6.5},
+        "total available aircraft number count",
+    ),
+    "passengers": _amount({"passengers": 7}, "total number count actual operated"),
     "status": Rule(
         {V.STATUSES: 6.55, V.TEXT: 1, V.FEW_WORDS: 1, V.BLANK: 0},
         {"status": 6},
@@ -280,8 +289,12 @@ COUNTS: Rules = {
     ),
     "bin_end": Rule({V.ANY: 2}, {"last": 7}, "hour time bin local utc"),
     "minute": Rule({V.SMALL_NUMBERS: 0}, {"minute": 6}),
-    "arrivals": _amount({"arrival": 7, "arrival rules": 6}, f"{_HOW_MANY} runway"),
-    "departures": _amount({"departure": 7, "departure rules": 6}, f"{_HOW_MANY} runway"),
+    **{
+        f"{side}s": _amount(
+            {side: 7, f"{side} rules": 6, f"scheduled {side} count": 5}, f"{_HOW_MANY} runway"
+        )
+        for side in SIDES
+    },
     "movements": _amount(
         {"movement": 7, "flight count": 7, "count": 3.5, "total": 3.5, "number": 3}
         | {"movement rules": 3.2},
@@ -295,11 +308,14 @@ ROUTES: Rules = {
     **_CALENDAR,
     **_SERVICE,
     "seats": _amount(
-        {"seats": 7}, f"{LOG['seats'].also} weekly monthly departure operating airline"
+        {"seats": 7}, f"{LOG['seats'].also} {_PER} year departure operating airline average"
     ),
-    "flights": _amount(
+    "flights": Rule(
+        _AMOUNTS | {V.FREQUENCIES: 4.5},
         {"flight count": 7, "departure count": 7, "movement count": 7, "frequency": 5.4}
-        | {"count": 3.5, "total": 3.5, "number": 3, "load": 2.6}
+        | {"count": 3.5, "total": 3.5, "number": 3, "weekly": 3, "weight": 2.6},
+        f"{_HOW_MANY} year",
+        unknown=5,
     ),
 }
 

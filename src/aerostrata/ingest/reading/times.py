@@ -21,11 +21,12 @@ from aerostrata.ingest.values.weekdays import operates_on, weekday_column
 
 # The usual flight is within these minutes of its plan. Boarding is earlier.
 _EARLY, _LATE = -14, 45
+# In a list of delayed flights, the usual one may be this late.
+_VERY_LATE = 120
 _NEAR = 90
 _RARE = 0.01
 # With this many times, the five-minute marks tell a plan from what happened.
 _ENOUGH_TIMES = 10
-_LONGEST_USUAL_FLIGHT = 6 * 60
 # Delays that are mostly above this are in seconds.
 _LONG_DELAY = 240
 _SAYS_WHICH = {"scheduled", "actual", "estimated", "runway", "block"}
@@ -78,9 +79,11 @@ def same_instants(reading: Reading, one: str | Profile, other: str) -> bool:
     return len(apart) > 0 and (apart % 30 == 0).sum() >= 0.98 * len(apart)
 
 
-def scatters_around(reading: Reading, actual: str | Profile, plan: str | Profile) -> bool:
+def scatters_around(
+    reading: Reading, actual: str | Profile, plan: str | Profile, latest: int = _LATE
+) -> bool:
     late = reading.minutes_after(actual, plan).drop_nulls()
-    near = _EARLY <= (late.quantile(0.5) or 0) <= _LATE
+    near = _EARLY <= (late.quantile(0.5) or 0) <= latest
     return near and late.n_unique() > 1 and bool((late % 30 != 0).any())
 
 
@@ -192,18 +195,16 @@ def _spans_days(reading: Reading) -> bool:
 
 
 def _drop_strays(reading: Reading) -> None:
-    """A bare "Time" may be a duration, or the moment of the export."""
+    """A bare "Time" may be far from the others, or the moment of the export."""
     if not reading.inferred("time") or "actual" in reading.fields["time"].concepts:
         return
     column, others = reading.fields["time"], reading.has(*f.TIMES, *f.ESTIMATES)
     others.remove("time")
-    short = (reading.stamps("time")["clock"].quantile(0.8) or 0) < _LONGEST_USUAL_FLIGHT
-    lasting = column.concepts & {"flight", "block"} and column.holds(Values.CLOCKS)
     comparable = [name for name in others if reading.minutes_after("time", name).count()]
     far = comparable and not any(is_near(reading, "time", name) for name in comparable)
     twin = any(same_instants(reading, "time", name) for name in comparable)
     exported = column.distinct * 12 < reading.rows and column.distinct <= (6 if others else 1)
-    if far or twin or exported or (lasting and short) or (others and "time" in reading.by_values):
+    if far or twin or exported or (others and "time" in reading.by_values):
         del reading.fields["time"]
 
 
@@ -331,7 +332,7 @@ def _pair_with(reading: Reading, column: Profile) -> None:
         other, flown = reading.fields[known[0]], [*true_times(reading), *estimates]
         # "Departure" beside "Actual departure" is the plan, on the marks or not.
         plain = named and not column.concepts & _SAYS_WHICH and not _is_plain(reading, known[0])
-        plain = plain and scatters_around(reading, other, column)
+        plain = plain and scatters_around(reading, other, column, _VERY_LATE)
         if known == [actual] and (plain or _is_plan_of(reading, column, other)):
             reading.fields[plan] = column
             return

@@ -291,7 +291,7 @@ def _side(reading: Reading, home: str | None) -> Direction | None:
 def _goes_elsewhere(reading: Reading) -> bool:
     """With times at both ends, a row is a circuit, unless it has an airline or a far end."""
     both = reading.minutes_after(*map(reading.first_time, SIDES)).count() * 2 > reading.rows
-    numbered = any(column.holds(Values.FLIGHTS) for column in reading.of("flight"))
+    numbered = reading.holds("flight", Values.FLIGHTS)
     return both and (numbered or bool(reading.has("carrier", "other")))
 
 

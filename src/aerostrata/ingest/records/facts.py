@@ -22,6 +22,7 @@ class Facts:
         offsets: Some times come with their own offset from UTC.
         hour_0, hour_24: A count table has bins numbered so.
         marks: Which of "cancelled" and "diverted" the source would show.
+        dates_only: Its flights have no times of day.
         cleaned: The rows are those of our own flight table.
         values: Some values of each column that `where=` names, and all that it asks for.
     """
@@ -42,6 +43,7 @@ class Facts:
     hour_0: bool = False
     hour_24: bool = False
     marks: frozenset[str] = frozenset()
+    dates_only: bool = False
     cleaned: bool = False
     values: frozenset[tuple[str, str]] = frozenset()
 

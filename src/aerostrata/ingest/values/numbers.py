@@ -4,14 +4,17 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from aerostrata.ingest.lexicon.lookup import pattern
 from aerostrata.ingest.values.series import distinct, only
 
 _SPACING = r"[\s'’\"=]"
 # 2:15, -0:05, 2h15, 2 hrs 15 mins, PT2H15M, +12 min, or a spreadsheet's time.
 DURATION = (
     r"^(?:1899-12-3[01] |PT|[-−+] ?)?"
-    r"(?:([0-9]{1,2}) ?(?::|[hH]\D*)([0-9]{1,2})?|([0-9]+) ?(?:[mM]|[mM]in[a-z.]*|分钟?|')$)"
+    r"(?:([0-9]{1,2}) ?(?::|[hH]\D*)([0-9]{1,2})?|([0-9]+) ?(?:[mM]\b|[mM]in|分|'))"
 )
+_EARLY = rf"(?i)^[-−]|\b({pattern('clock', 'early')})$"
+ON_TIME = rf"(?i)^({pattern('clock', 'on time')})$"
 
 
 def numbers(columns: Sequence[pl.Series]) -> list[pl.Series]:
@@ -66,10 +69,11 @@ def whole_minutes(cells: pl.Series) -> pl.Series:
         if plain.null_count() > cells.null_count():
             # Accounts write -5 as (5) or as 5-.
             text = cells.cast(pl.String).str.replace(r"^\(([0-9:]+)\)$|^([0-9:]+)-$", "-${1}${2}")
+            text = text.str.replace(ON_TIME, "0")
             parts = text.str.extract_groups(DURATION).struct
             hours, minutes, alone = (parts[n].cast(pl.Float64) for n in range(3))
             length = (hours * 60 + minutes.fill_null(0)).fill_null(alone)
-            signed = (-length).zip_with(text.str.contains("^[-−]"), length)
+            signed = (-length).zip_with(text.str.contains(_EARLY), length)
             plain = numbers([text])[0].fill_null(signed)
         cells = plain
     return cells.cast(pl.Int16, strict=False).cast(pl.Int32)

@@ -46,6 +46,7 @@ _FORMS = (
     (r"^(\d\d-\w+-\d{2,4} \d\d)\.(\d\d)\.(\d\d.*)$", r"\1:\2:\3"),
     (r"^0 days (\d\d:.*)$", r"\1"),
 )
+_DOTTED = re.compile(r"^(\d\d?)\.(\d\d?)\.(\d\d)$")
 _ANY_FORM = "|".join(form for form, _ in _FORMS)
 _NUMBER = r"""^[\s'="]*(\d{1,3}(\s\d{3})+|[\d.,]+([eE][+-]?\d+)?)[\s"]*$"""
 # As Unix times, these would be after 2030. They are 2024051308 for an hour, or 2405130830.
@@ -133,6 +134,8 @@ def date_texts(cells: pl.Series) -> set[str]:
 @lru_cache(maxsize=1 << 14)
 def date_and_clock(cell: str) -> tuple[bool, int | None]:
     """Whether one written cell has a date, and the minute of its clock if it has one."""
+    if _is_dotted_date(cell):
+        return True, None
     if re.match(_ANY_FORM, cell):
         for form, plain in _FORMS:
             cell = re.sub(form, plain, cell)
@@ -237,12 +240,20 @@ def _halves(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
         *cells.drop_nulls().head(_GLANCE),
         *cells.filter(cells.str.ends_with(")")).head(_GLANCE),
     ]
+    if (dotted := [*filter(_DOTTED.match, glance)]) and all(map(_is_dotted_date, dotted)):
+        cells = cells.str.replace(_DOTTED.pattern, "$1-$2-$3")
     written = [text for text in glance if re.match(_ANY_FORM, text)]
     for form, plain in _FORMS:
         if any(re.match(form, text) for text in written):
             cells = cells.str.replace(form, re.sub(r"\\(\d)", r"${\1}", plain))
     halves = cells.str.split_exact(":", 1, inclusive=True).struct.unnest().to_series()
     return halves, cells.str.splitn(":", 2).struct.unnest().to_series(1)
+
+
+def _is_dotted_date(text: str) -> bool:
+    """13.05.24 may be a clock too, but then its column has such as 13.45.24."""
+    parts = _DOTTED.match(text)
+    return bool(parts and 0 < int(parts[1]) <= 31 and 0 < int(parts[2]) <= 12)
 
 
 def _past_midnight(head: _Head) -> _Head:

@@ -23,6 +23,7 @@ _CODE_IN_NAME = re.compile(
     r"|.*(?:[a-z]/|[a-z] - |\) |[\u3400-\u9fff] ?)([A-Z]{3})|(?:\{.*)?\[['\"]([A-Z]{3,4})['\"]\].*"
     r"|\(([A-Z]{3,4})\) .+|([A-Z]{3})(?: - |: | \()[A-Z][a-z].+"
 )
+_BOTH_WAYS = re.compile(r"(?i)(.+) \(?(?:v[./]? ?v\.?|vice versa)\)?")
 _EXPONENT = re.compile(r"[0-9](\.[0-9]+)?[eE]\+0?[0-9]")
 
 
@@ -63,8 +64,11 @@ def airport_code(cell: str) -> str | None:
 
 
 def stops_of(route: str) -> list[str]:
-    """The airports in `PEK-XIY-URC`, `YUL / CDG` or `MUC HAM`."""
-    stops = [stop for stop in re.split(r"\s*(?:[-–—=/:→>－]+)\s*", route) if stop]
+    """The airports in `PEK-XIY-URC`, `AMS to LIS` or `MUC HAM`. `v.v.` adds the way back."""
+    if there := _BOTH_WAYS.fullmatch(route):
+        stops = stops_of(there[1])
+        return [*stops, *stops[-2::-1]]
+    stops = [stop for stop in re.split(r"\s*(?:[-–—=/:→>－]+| to )\s*", route) if stop]
     spaced = len(stops) == 1 and re.fullmatch(r"\w{3,4}(\s+\w{3,4})*\s*", route)
     return route.split() if spaced else stops
 

@@ -45,11 +45,12 @@ def _times(
     used = {source.name for source in audit.sources if source.used}
     for found, known in zip(planned, facts, strict=True):
         layout = found.plan.layout
+        timed = found.plan.timed
         if layout.kind == "routes" or (
-            layout.kind == "counts" and (found.plan.timed or found.plan.name not in used)
+            layout.kind == "counts" if timed else found.plan.name not in used
         ):
             continue
-        if not found.plan.timed:
+        if not timed:
             texts.add("There are dates but no times, so only daily totals are known.")
         elif known.is_schedule:
             schedules += [file.name for file in found.files]

@@ -7,7 +7,7 @@ import polars as pl
 
 from aerostrata.ingest.clean.overlaps import FLIGHTS, as_batches, count_rows
 from aerostrata.ingest.clean.reconcile import Reconciled
-from aerostrata.ingest.clean.route_lists import cleaned_lists
+from aerostrata.ingest.clean.route_lists import cleaned_lists, without_summaries
 from aerostrata.ingest.flight_file.layout import manifest_of
 from aerostrata.ingest.mapping.plan import Plan
 from aerostrata.ingest.records.batch import USED, Batch, Reason
@@ -58,6 +58,9 @@ def build_store(
         lists = cleaned_lists(
             batches, [n for n, plan in routes.items() if plan.rows_may_be_flights]
         )
+        if flight_store:
+            own = (n for n, plan in routes.items() if plan.layout.is_inferred)
+            lists = without_summaries(lists, {*own}, flight_store.pairs.filter("used"))
         gathered += lists
         used = pl.concat(batch.rows for batch in lists).filter(USED)
         store = replace(store, lists=used, country=one_country(list(routes.values())))

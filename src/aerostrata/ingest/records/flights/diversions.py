@@ -1,23 +1,46 @@
 """The landings of diverted flights, as further rows."""
 
+import re
 from collections.abc import Iterator
 
 import polars as pl
 import polars.selectors as cs
 
 from aerostrata.ingest.layouts.bts import STOPS
+from aerostrata.ingest.lexicon.lookup import concepts
+from aerostrata.ingest.lexicon.meanings import is_status, outcome, word_in
 from aerostrata.ingest.records.batch import STATUSES, Status, first_reason
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Gazetteer, coded, endpoints
 from aerostrata.ingest.records.flights.flags import Flags
 from aerostrata.ingest.records.flights.times import Resolver, Times
-from aerostrata.ingest.values.series import either
+from aerostrata.ingest.values.series import either, only
+from aerostrata.ingest.values.words import each
 
 # What a further row shares with the flight that it belongs to.
 OF_THE_FLIGHT = (
     *("line", "start", "carrier", "flight", "number", "registration", "aircraft", "service"),
     *("charter", "seats", "passengers", "marketing_carrier"),
 )
+
+
+def name_landings(cells: Cells) -> None:
+    """Give the cells `diverted_to` from a status such as "Diverted to BRU" or "Air return"."""
+    for field in ("status", "remarks"):
+        said = cells.plan.words.get(field, {}).values()
+        if "diverted_to" in cells or not {"diverted", "diverted away"} & {*said}:
+            continue
+        diverted = cells.means(field, "diverted", "diverted away")
+        returned = each(cells[field], lambda t: "returned" in concepts(t, "status"), pl.Boolean)
+        named = each(cells[field], _airport_named, pl.String)
+        landed = only(diverted, either(only(returned, cells["origin"].cast(pl.String)), named))
+        cells.table = cells.table.with_columns(diverted_to=landed)
+
+
+def _airport_named(status: str) -> str | None:
+    code = re.search(r"\b([A-Z]{3,4})\)?$", status)
+    away = outcome(word_in(status)) == "diverted away"
+    return code[1] if code and away and not is_status(code[1]) else None
 
 
 def stops(

@@ -67,6 +67,7 @@ def movements(
         marks=_marks(cells, flags),
         absolute=resolver.absolute,
         offsets=resolver.offsets,
+        dates_only=not cells.plan.timed,
     )
 
 

@@ -29,7 +29,7 @@ from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Gazetteer, endpoints, nearest_stops
 from aerostrata.ingest.records.facts import Facts
 from aerostrata.ingest.records.flights import particulars
-from aerostrata.ingest.records.flights.diversions import stops, with_stops
+from aerostrata.ingest.records.flights.diversions import name_landings, stops, with_stops
 from aerostrata.ingest.records.flights.flags import Flags, read_flags
 from aerostrata.ingest.records.flights.movements import actual_instants, movements
 from aerostrata.ingest.records.flights.times import Resolver, Times
@@ -47,6 +47,8 @@ def read_flights(block: Block, plan: Plan, gazetteer: Gazetteer, *, in_full: boo
     cells = Cells(block, replace(plan, positions=needed))
     written = cells.table
     arrives = _make_two_ended(cells, gazetteer)
+    if arrives is None:
+        name_landings(cells)
     origin, destination = endpoints([cells["origin"], cells["destination"]], gazetteer)
     flags = read_flags(cells, arrives, origin, destination, gazetteer)
     resolver = Resolver(cells, origin, destination, flags.flown)

@@ -1,0 +1,93 @@
+"""Columns, sheets and files beside a known log, which must not change its count."""
+
+import pytest
+
+from aerostrata import InputError, read
+from tests.ingest.helpers import moves
+from tests.ingest.mapping.known_log import counted_hours, flights, true_hours, written
+
+HEADER = "Date,Flight,A/D,From/To,Scheduled,Actual,Status"
+ROW = "{date},{flight},{side:A/D},{far},{plan},{actual},{flew:Operated/Cancelled}"
+LOG = written(HEADER, ROW)
+LOADS = written("Date,Flight,From,To,Pax", "{date},{flight},{origin},{destination},{pax}")
+TOP_ROUTES = "Origin,Destination,Flights\nLHR,FRA,3\nFRA,LHR,3"
+
+
+@pytest.mark.parametrize(
+    "header", ["Pax on board", "Arriving pax", "Pax landed", "Dep stand", "Time on ground"]
+)
+def test_numbers_that_could_be_clocks_are_no_times(reads, header):
+    traffic = reads(written(f"{HEADER},{header}", ROW + ",{pax}"), airport="FRA")
+    assert counted_hours(traffic) == true_hours()
+
+
+def test_a_table_with_only_dates_adds_no_flights_to_a_log(reads):
+    traffic = reads(LOG, LOADS, airport="FRA")
+    assert counted_hours(traffic) == true_hours()
+    assert not any("no times" in note for note in traffic.audit.notes)
+
+
+def test_a_summary_of_routes_adds_no_flights(reads, book):
+    sheets = book({"Log": LOG, "Top routes": TOP_ROUTES})
+    for traffic in (read(sheets, airport="FRA"), reads(LOG, TOP_ROUTES, airport="FRA")):
+        assert traffic.routes()["flights"].sum() == true_hours().total()
+
+
+def test_passengers_may_have_a_column_for_each_direction(reads):
+    text = written(f"{HEADER},Pax in,Pax out", ROW + ",{side:120/0},{side:0/95}")
+    table = reads(text, airport="FRA").flights()
+    assert {(origin == "FRA", pax) for origin, pax in table["origin", "passengers"].rows()} == {
+        (False, 120),
+        (True, 95),
+    }
+
+
+def test_registrations_may_be_headed_aircraft(reads):
+    table = reads(
+        written(f"{HEADER},Aircraft,Fleet", ROW + ",{tail},A320"), airport="FRA"
+    ).flights()
+    assert table["aircraft"].unique().to_list() == ["A320"]
+    assert table["registration"].n_unique() == len({row["tail"] for row in flights()})
+
+
+def test_dates_with_dots_and_a_short_year_are_no_clocks(reads):
+    text = written(HEADER, ROW.replace("{date}", "{date:%d.%m.%y}"))
+    assert counted_hours(reads(text, airport="FRA")) == true_hours()
+
+
+def test_clocks_with_dots_and_seconds_are_no_dates(reads):
+    text = written(HEADER, ROW.replace("{actual}", "{actual:%H.%M.24}"))
+    assert counted_hours(reads(text, airport="FRA")) == true_hours()
+
+
+@pytest.mark.parametrize(("status", "landed"), [("Diverted to BRU", "BRU"), ("Air return", "MAN")])
+def test_a_status_may_say_where_a_flight_landed(reads, status, landed):
+    text = f"Date,Flight,From,To,ATD,ATA,Status\n2024-05-13,BA1,MAN,FRA,08:07,10:11,{status}"
+    assert moves(reads(text)) == sorted(
+        [f"{landed} in 2024-05-13 10:11", "MAN out 2024-05-13 08:07"]
+    )
+
+
+def test_a_timetables_connections_are_asked_about(reads):
+    rows = (f"2024-05-13,6E {n}1/6E {n}2,BLR,AMD,0{n}:00,1{n}:00" for n in range(5, 9))
+    text = "\n".join(["Date,Flight,From,To,STD,STA", "2024-05-13,6E 1,BLR,BOM,08:00,09:40", *rows])
+    with pytest.raises(InputError, match=r"connections.*NOT LIKE"):
+        reads(text)
+    assert len(moves(reads(text, keep="Flight NOT LIKE '%/%'"))) == 2
+
+
+def test_times_that_are_headed_as_local_and_fit_only_so_lose_their_z(reads):
+    hours = [(day, hour) for day in range(10, 20) for hour in range(6, 23)]
+    rows = (f"UA{hour},ORD,2024-05-{day}T{hour:02}:07:00Z" for day, hour in hours)
+    text = "\n".join(["Flight,Origin,Departure local", *rows])
+    assert moves(reads(text)) == [f"ORD out 2024-05-{day} {hour:02}:07" for day, hour in hours]
+    with pytest.raises(InputError, match="seem to be local"):
+        reads(text.replace(" local", ""))
+
+
+def test_scheduled_counts_are_read_where_there_are_no_others(reads):
+    header = "Date,Hour,Scheduled arrivals,Scheduled departures"
+    alone = reads(f"{header}\n2024-05-13,8,5,4", airport="SFO")
+    both = reads(f"{header},Arrivals,Departures\n2024-05-13,8,5,4,3,2", airport="SFO")
+    sums = [t.movements()["arrivals", "departures"].sum().row(0) for t in (alone, both)]
+    assert sums == [(5, 4), (3, 2)]
