@@ -152,7 +152,10 @@ def _notes(reading: Reading) -> Iterator[str]:
         yield f"{name} has weekdays but no dates, so its flights are those of one week."
         if any(column.holds(Values.CLOCKS) for column in reading.columns):
             yield f"To date the flights of {name}, give {setting('start')} and {setting('end')}."
-    if reading.holds("flights", Values.FREQUENCIES):
+    if (
+        reading.holds("flights", Values.FREQUENCIES)
+        and "day" not in reading.fields["flights"].concepts
+    ):
         yield f"{name} has frequencies in words, so its flights are those of one week."
     for field, words in reading.words.items():
         if field in f.TIMES and "blank" in words.values():

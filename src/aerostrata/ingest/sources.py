@@ -27,7 +27,6 @@ from aerostrata.ingest.values.zones import LOCAL
 from aerostrata.reference.airports import Places
 
 _PROBLEMS_SHOWN = 5
-_SUMMARY = "a summary beside the flights"
 _FOR_ALL_FILES = ("timezone", "date_format", "derive", "year")
 
 
@@ -108,11 +107,15 @@ def _understood(table: TableMapping) -> tuple[int, bool]:
 def _is_fatal(table: _Table, file: InputFile, tables: Sequence[_Table]) -> bool:
     """Whether a table that cannot be read stops the run, instead of being passed over.
 
-    One with no traffic is passed over, unless it is all of a file that was named.
+    One with no traffic is passed over, unless it is all of a file that was named. So are counts
+    and routes that are not understood beside a file's flights, as its pivot tables are.
     """
-    if table.why_passed == _SUMMARY:
+    pivot = table.mapping.kind in ("counts", "routes") and table.mapping.name.startswith(
+        f"{file.name}["
+    )
+    if pivot and any(t.mapping.kind == "flights" for t in tables):
         return False
-    others = any(t.ready or any(q.traffic for q in t.mapping.questions[:1]) for t in tables)
+    others = any(t.ready or t.mapping.questions[0].traffic for t in tables)
     return table.mapping.questions[0].traffic or (file.named and not others)
 
 
@@ -149,20 +152,7 @@ def _tables(files: list[InputFile], options: Options, places: Places) -> list[li
         for members, group in grouped(pending, options, places)
         for n, table in zip(members, _inferred(group, places), strict=True)
     }
-    each = ([t if isinstance(t, _Table) else inferred[t] for t in own] for own in found)
-    return list(map(_without_summaries, files, each))
-
-
-def _without_summaries(file: InputFile, tables: list[_Table]) -> list[_Table]:
-    """Beside a workbook's flights, its routes sum them up, as do counts that are not understood."""
-    if not any(table.mapping.kind == "flights" for table in tables):
-        return tables
-
-    def is_summary(table: _Table) -> bool:
-        kind, sheet = table.mapping.kind, table.mapping.name.startswith(f"{file.name}[")
-        return sheet and (kind == "routes" or (kind == "counts" and not table.ready))
-
-    return [replace(t, ready=None, why_passed=_SUMMARY) if is_summary(t) else t for t in tables]
+    return [[t if isinstance(t, _Table) else inferred[t] for t in own] for own in found]
 
 
 def _sheets(file: InputFile, options: Options) -> list[tuple[str, Sheet | InputError]]:

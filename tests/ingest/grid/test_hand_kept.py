@@ -75,7 +75,7 @@ def test_so_is_a_footnote(reads):
     assert len(moves(reads(text.format("operated by Cityhopper"), **WEEK))) == 3
 
 
-def test_a_row_that_is_struck_through_is_cancelled(book):
+def test_a_row_that_is_struck_through_is_asked_about(book):
     rows = [f"2024-05-13,KL{n}0,AMS,0{n}:00" for n in (7, 8, 9)]
     path = book({"Notes": "By Ops", "May": "\n".join(["", "Date,Flight,To,STD", *rows])})
     workbook = openpyxl.load_workbook(path)
@@ -83,7 +83,9 @@ def test_a_row_that_is_struck_through_is_cancelled(book):
     for cell in [*workbook["May"][4], workbook["May"]["C5"]]:
         cell.font = openpyxl.styles.Font(strike=True)
     workbook.save(path)
-    traffic = read(path, airport="BRS")
+    with pytest.raises(InputError, match="struck through") as refusal:
+        read(path, airport="BRS")
+    traffic = read(path, airport="BRS", columns=refusal.value.choices[0])
     assert moves(traffic) == ["BRS out 2024-05-13 07:00", "BRS out 2024-05-13 09:00"]
     assert traffic.audit.rows == 3
 

@@ -24,6 +24,9 @@ def test_numbers_that_could_be_clocks_are_no_times(reads, header):
 def test_a_table_with_only_dates_adds_no_flights_to_a_log(reads):
     traffic = reads(LOG, LOADS, airport="FRA")
     assert counted_hours(traffic) == true_hours()
+    assert traffic.flights()["passengers"].sum() == sum(
+        row["pax"] for row in flights() if row["flew"].holds
+    )
     assert not any("no times" in note for note in traffic.audit.notes)
 
 
@@ -31,6 +34,11 @@ def test_a_summary_of_routes_adds_no_flights(reads, book):
     sheets = book({"Log": LOG, "Top routes": TOP_ROUTES})
     for traffic in (read(sheets, airport="FRA"), reads(LOG, TOP_ROUTES, airport="FRA")):
         assert traffic.routes()["flights"].sum() == true_hours().total()
+
+
+def test_a_route_list_with_other_figures_is_no_summary(book):
+    sheets = book({"Log": LOG, "Network": TOP_ROUTES.replace(",3", ",700")})
+    assert read(sheets, airport="FRA").routes()["flights"].sum() == true_hours().total() + 1400
 
 
 def test_passengers_may_have_a_column_for_each_direction(reads):
@@ -66,6 +74,11 @@ def test_a_status_may_say_where_a_flight_landed(reads, status, landed):
     assert moves(reads(text)) == sorted(
         [f"{landed} in 2024-05-13 10:11", "MAN out 2024-05-13 08:07"]
     )
+
+
+def test_a_return_to_the_stand_is_no_diversion(reads):
+    text = "Date,Flight,From,To,ATD,ATA,Remarks\n2024-05-13,BA1,MAN,FRA,08:07,10:11,Returned to bay"
+    assert moves(reads(text)) == ["FRA in 2024-05-13 10:11", "MAN out 2024-05-13 08:07"]
 
 
 def test_a_timetables_connections_are_asked_about(reads):

@@ -63,7 +63,8 @@ def rivals(reading: Reading) -> Iterator[Question]:
     ):
         column = reading.fields[name]
         others = [c for c in reading.rivals.get(name, ()) if c in reading.unread()]
-        others = [c for c in others if not c.cells.equals(column.cells) and not is_twin(c, column)]
+        others = [c for c in others if not c.cells.equals(column.cells)]
+        others = [c for c in others if name == "flights" or not is_twin(c, column)]
         if others and (name in reading.by_values or name in f.AMOUNTS):
             ways = {f"{name}={c.label}": f"it is {c.quoted()}" for c in (column, *others[:3])}
             cause = f"more than one column could be its {name}."

@@ -15,7 +15,6 @@ from aerostrata.ingest.records.batch import (
     Status,
 )
 from aerostrata.ingest.records.schemas import ACTUAL_INSTANTS, PARTICULARS, PLANNED_INSTANTS
-from aerostrata.ingest.values.stamps import DAY
 from aerostrata.reference.airports import Places
 
 # A later export may correct a time by this much, and no aircraft flies one route twice in it.
@@ -80,12 +79,14 @@ def by_number(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([rows, *dropped, others])
 
 
-def by_date(rows: pl.DataFrame) -> pl.DataFrame:
-    """A flight with only a date, as in a list of delays, is the one that another file has timed."""
-    midnights = [(pl.col(time) % DAY).fill_null(0) == 0 for time in ACTUAL]
-    dated = pl.all_horizontal(*midnights, pl.col(SCHEDULED).is_null())
-    rows = rows.filter(dated, (~dated).any().over("key"), pl.n_unique("file").over("key") > 1)
-    return rows.with_columns(reason=pl.lit(Reason.DUPLICATE, REASONS))
+def by_date(sources: list[int], rows: pl.DataFrame) -> pl.DataFrame:
+    """A flight of these `sources`, which give only dates, is the one that another has timed."""
+    dated = pl.col("source").is_in(sources)
+    rows = rows.filter((dated.any() & ~dated.all()).over("key"))
+    # Its midnights stand for the whole day, and must not fill the other row's blanks.
+    rows = _best_first(rows.with_columns(pl.when(~dated).then(time) for time in ACTUAL))
+    timed = pl.col("rank").filter(~dated).min().over("key")
+    return pl.concat(_one_of_each(rows, pl.when(dated).then(timed).otherwise("rank")))
 
 
 def by_one_end(far_end: str, rows: pl.DataFrame) -> pl.DataFrame:

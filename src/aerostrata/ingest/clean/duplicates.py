@@ -4,7 +4,7 @@ Rows of one flight share a coarse key. A stretch of days at a time, only the key
 then only the rows whose key repeats, for `duplicate_rules` to judge.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -63,7 +63,7 @@ class _Round:
 def without_duplicates(
     partitions: Partitions,
     days: Tally,
-    facts: Iterable[Facts],
+    facts: Mapping[int, Facts],
     places: Places | None,
     names: Sequence[str],
 ) -> Partitions:
@@ -74,7 +74,7 @@ def without_duplicates(
     `names` are those of all sources.
     """
     kinds = partitions.each(partial(_kinds, ENDS if places else ()))
-    for round_ in _rounds(set().union(*kinds), list(facts), places):
+    for round_ in _rounds(set().union(*kinds), facts, places):
         for stretch in _stretches(days):
             keys = np.concatenate(list(partitions.each(partial(_keys, round_, stretch))))
             keys.sort()
@@ -108,14 +108,17 @@ def _without_marks(batch: Batch) -> Batch:
     return replace(batch, rows=batch.rows.drop(*_MARKS, "minutes", strict=False))
 
 
-def _rounds(kinds: set[str | int], facts: list[Facts], places: Places | None) -> Iterator[_Round]:
+def _rounds(
+    kinds: set[str | int], by_source: Mapping[int, Facts], places: Places | None
+) -> Iterator[_Round]:
+    facts = by_source.values()
     numbered = PLANNED & pl.col("flight").is_not_null()
     # Airlines that are all named alike can be in the key, which leaves fewer rows to judge.
     alike = sum(isinstance(kind, int) for kind in kinds) < 2
     name = (pl.col("flight"), pl.col("carrier")) if alike else (pl.col("flight"),)
-    if len({known.dates_only for known in facts}) > 1:
-        for time in (_LEAVES, _COMES):
-            yield _Round(numbered, time, name, duplicate_rules.by_date)
+    dated = [source for source, known in by_source.items() if known.dates_only]
+    for time in (_LEAVES, _COMES) if 0 < len(dated) < len(facts) else ():
+        yield _Round(numbered, time, name, partial(duplicate_rules.by_date, dated))
     # Files with different kinds of time start a flight at different times, and may date it so.
     held = {tuple((f.scheduled(side) > 0, f.actual(side) > 0) for side in ACTUAL) for f in facts}
     # A board of arrivals may correct the date on which a flight left.

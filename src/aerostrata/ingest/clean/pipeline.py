@@ -41,8 +41,8 @@ def read_and_clean(
                 f"BTS's numbers stand for {counted(numbers.height, 'airport')} in some rows, as "
                 "{} for {}. The flights' own numbers show which.".format(*numbers.row(0))
             )
-    flights, facts = found.partitions.of(sources), [found.facts[n] for n in sources]
-    if any(known.absolute for known in facts):
+    flights, facts = found.partitions.of(sources), {n: found.facts[n] for n in sources}
+    if any(known.absolute for known in facts.values()):
         flights, told = without_misplaced(flights, gazetteer.places, names)
         notes += told
     inferred = any(plans[n].layout.is_inferred for n in sources)

@@ -10,6 +10,8 @@ from aerostrata.ingest.records.batch import ENDS, USED, Batch, Reason, Status, d
 
 # Up to this share of a list of pairs may be there twice by mistake.
 _SLIPS = 0.1
+# A summary may count cancelled flights too, or lack some.
+_CLOSE, _MOST = 1.25, 0.8
 _ALIKE = (*ENDS, "carrier", "flight", "first_day", "status", "cells", *WEIGHTS)
 
 
@@ -30,16 +32,20 @@ def cleaned_lists(batches: list[Batch], unweighted: Collection[int]) -> list[Bat
 def without_summaries(
     batches: list[Batch], own: Collection[int], flown: pl.DataFrame
 ) -> list[Batch]:
-    """In a user's `own` list, a total with no date and no airline sums up `flown` flights."""
-    listed = pl.struct(ENDS).is_in(flown.select(ENDS).to_struct().implode())
-    total = (
-        pl.all_horizontal(pl.col("first_day", "carrier").is_null())
-        & pl.col("flights").is_not_null()
-    )
+    """A user's `own` list only sums up the flights beside it, if its figures are close to theirs.
+
+    `flown` has those flights by route.
+    """
+    flown = flown.group_by(ENDS).agg(flown=pl.sum("flights"))
+    close = (pl.col("flights") / pl.col("flown")).is_between(1 / _CLOSE, _CLOSE).fill_null(False)
+
+    def is_summary(batch: Batch) -> bool:
+        listed = batch.rows.filter(USED).group_by(ENDS).agg(pl.sum("flights"))
+        share = listed.join(flown, ENDS, "left").select(close.mean()).item() or 0
+        return batch.key[0] in own and share > _MOST
+
     return [
-        replace(b, rows=dropping(b.rows, listed & total, Reason.DUPLICATE))
-        if b.key[0] in own
-        else b
+        replace(b, rows=dropping(b.rows, USED, Reason.DUPLICATE)) if is_summary(b) else b
         for b in batches
     ]
 

@@ -9,6 +9,8 @@ import polars as pl
 from aerostrata.core.errors import InputError
 
 HEAD_ROWS = 400
+# What a further, last cell says in a row that its workbook shows so.
+STRUCK = "struck through"
 
 Row = list[str]
 

@@ -122,15 +122,20 @@ def _steps_for_amounts(reading: Reading) -> Iterator[Step]:
 
 
 def _loads_by_direction(reading: Reading) -> list[str]:
-    """The columns such as "Pax in" and "Pax out", in a log that has no other passengers."""
-    one_way = reading.kind == "flights" and (reading.has("direction") or reading.viewpoint.side)
-    if not one_way or reading.turnarounds or "passengers" in reading.fixed:
+    """The two columns such as "Pax in" and "Pax out", in a log that has no other passengers."""
+    directed = reading.kind == "flights" and (reading.has("direction") or reading.viewpoint.side)
+    if not directed or reading.turnarounds or "passengers" in reading.fixed:
         return []
-    figures = [c for c in (*reading.of("passengers"), *reading.free()) if c.holds(Values.COUNTS)]
-    rules = (TURNAROUNDS[f"{side}_passengers"] for side in SIDES)
-    found = [next((c for c in figures if r.header_score(senses(c.header))), None) for r in rules]
-    whole = len({*found} - {None}) == 2 and {*reading.of("passengers")} <= {*found}
-    return [str(column.position) for column in found if column and whole]
+    read = reading.of("passengers")
+    found = [
+        column
+        for side in SIDES
+        for column in (*read, *reading.free())
+        if column.holds(Values.COUNTS)
+        and TURNAROUNDS[f"{side}_passengers"].header_score(senses(column.header))
+    ]
+    is_pair = len(found) == len({*found, *read}) == 2
+    return [str(column.position) for column in found] if is_pair else []
 
 
 def _steps_for_flights(reading: Reading) -> Iterator[Step]:

@@ -16,12 +16,13 @@ from aerostrata.reference.aircraft import aircraft_type
 
 # A row with more seats or passengers than this is more than one flight.
 LARGEST_AIRCRAFT = 900
-_SMALLEST_AIRLINER, _WIDE_BODY = 19, 250
+_SMALLEST_AIRLINER = 19
 # All of a route's seats rise with its flights. Below this rank correlation, they are one flight's.
-_UNRELATED = 0.5
+_UNRELATED = 0.3
 _ENOUGH_ROWS = 6
-_SOME, _NEARLY_ALL = 0.2, 0.9
-_SUMS = {"total", "weekly", "monthly"}
+_NEARLY_ALL = 0.9
+_PERIODS = {"day", "weekly", "monthly", "year"}
+_SUMS = {"total", *_PERIODS}
 _OF_EACH = {"departure", "flight", "aircraft", "average"}
 
 
@@ -31,7 +32,11 @@ def settle_seats(reading: Reading) -> None:
         return
     seats = reading.fields["seats"]
     if reading.kind == "routes":
-        if reading.has("flights", "weekdays") and _are_of_each(reading, seats):
+        stated = [column.concepts & _PERIODS for column in reading.of("seats", "flights")]
+        if ({"day"} in stated or {"weekly"} in stated) and all(stated) and stated[0] != stated[-1]:
+            # A day's seats are not those of a week's flights.
+            reading.drop("seats")
+        elif reading.has("flights", "weekdays") and _are_of_each(reading, seats):
             reading.scaled_seats = _seats_of_all
             reading.notes.append(f"In {reading.name}, {seats.label!r} has each flight's seats.")
     elif reading.has(*f.PERIOD, "weekdays", "monday") and _are_sums(reading, seats):
@@ -42,7 +47,7 @@ def settle_seats(reading: Reading) -> None:
 
 
 def _are_of_each(reading: Reading, seats: Profile) -> bool:
-    if seats.concepts & {*_SUMS, "day", "year"} or (seats.numbers > LARGEST_AIRCRAFT).any():
+    if seats.concepts & _SUMS or (seats.numbers > LARGEST_AIRCRAFT).any():
         return False
     if seats.concepts & _OF_EACH or len(reading.has("weekdays", "flight")) == 2:
         return True
@@ -59,10 +64,7 @@ def _are_of_each(reading: Reading, seats: Profile) -> bool:
     too_few = (pl.col("seats") / pl.col("flights")).quantile(1 - _NEARLY_ALL) < _SMALLEST_AIRLINER
     # A few sizes of aircraft come again and again, and sums hardly do.
     sizes = pl.n_unique("seats") * 4 < pl.len()
-    several = pl.col("flights") > 1
-    remainders = (pl.col("seats") % pl.col("flights") > 0).filter(several).mean() > _SOME
-    of_each = unrelated & (too_few | sizes | (remainders & (pl.median("seats") < _WIDE_BODY)))
-    return rows.height >= _ENOUGH_ROWS and bool(rows.select(of_each).item())
+    return rows.height >= _ENOUGH_ROWS and bool(rows.select(unrelated & (too_few | sizes)).item())
 
 
 def _are_sums(reading: Reading, seats: Profile) -> bool:

@@ -9,9 +9,9 @@ from aerostrata.ingest.lexicon.lookup import concepts
 from aerostrata.reference.airports import Places
 
 # What a whole column must look like, and how it is then rewritten: DEN DENVER, and LHRJFK.
-_CODED = {
-    r"([A-Z]{3}) (?!.* - | ?to )(?=.*\w{4})[\w .,/-]+": (r"^([A-Z]{3}) .*", "$1"),
-    r"([A-Z]{3})([A-Z]{3})": (r"^([A-Z]{3})([A-Z]{3})$", "$1-$2"),
+_WITH_CODES = {
+    r"([A-Z]{3}) (?!.* - |to )(?=.*\w{4})[\w .,/-]+": (r"^([A-Z]{3}) .*", "$1"),
+    r"([A-Z]{3})([A-Z]{3})": (r"^(\w{3})(\w{3})$", "$1-$2"),
 }
 _FEWEST_CODES = 6
 
@@ -34,7 +34,7 @@ def with_codes_alone(table: PlainTable, places: Places) -> PlainTable:
     """Codes set apart, where a whole column has them, since SAN JOSE and MADRID have none."""
     for position in range(len(table.header)):
         cells = set(table.first(position))
-        for form, rewritten in _CODED.items():
+        for form, rewritten in _WITH_CODES.items():
             found = {parts.groups() for cell in cells if (parts := re.fullmatch(form, cell))}
             if len(found) < max(_FEWEST_CODES, 0.8 * len(cells)):
                 continue

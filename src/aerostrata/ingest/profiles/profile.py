@@ -234,7 +234,7 @@ class Profile:
             yield Values.CLOCK_NUMBERS
 
     def _of_weekdays(self) -> Iterator[Values]:
-        if self.mostly(weekly_flights) and _are_frequencies(self.examples):
+        if self.mostly(weekly_flights) and _are_frequencies(self.values):
             yield Values.FREQUENCIES
         if is_flags(self.examples) and max(map(len, self.examples)) == 7:
             yield from (Values.WEEKDAY, Values.WEEKDAYS)
@@ -286,9 +286,10 @@ _STAMP_RANGES += [TEN_DIGITS, (1.93e11, 2.1e11), (1.93e13, 2.1e13)]
 
 
 def _are_frequencies(texts: list[str]) -> bool:
-    """Some are in words. Beside "Daily", 14 may be flights, but 135 and 1.3.5.. are weekdays."""
-    worded = any(weekly_flights(text) for text in texts if not text.isdigit())
-    return worded and not any(weekdays(t) for t in texts if len(t) > 2 and re.search(r"^\W*\d", t))
+    """Some are in words, and not all could be weekdays, as "Daily" and 14 could."""
+    texts = [text for text in texts if not is_blank(text)]
+    worded = [text for text in texts if not text.isdigit()]
+    return bool(worded) and all(map(weekly_flights, worded)) and not all(map(weekdays, texts))
 
 
 def _is_a_word(text: str) -> bool:

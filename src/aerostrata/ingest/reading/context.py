@@ -5,12 +5,14 @@ from collections.abc import Callable
 
 import polars as pl
 
+from aerostrata.ingest.files.sheet import STRUCK
 from aerostrata.ingest.grid.header import FLIGHT
 from aerostrata.ingest.lexicon.lookup import concepts, means, senses
 from aerostrata.ingest.lexicon.meanings import (
     SIDES,
     UNKNOWN,
     has_stops,
+    is_blank,
     outcome,
     side_of_label,
     word_in,
@@ -20,6 +22,7 @@ from aerostrata.ingest.profiles.kinds import WRITTEN_TIMES, Values
 from aerostrata.ingest.profiles.profile import Profile
 from aerostrata.ingest.reading.reading import Reading
 from aerostrata.ingest.reading.rules import ENOUGH, LOG
+from aerostrata.ingest.values.numbers import whole_minutes
 from aerostrata.ingest.values.words import each
 
 # Only the first clock tells, as a bin may be written 06:00-06:29.
@@ -29,8 +32,8 @@ _ROUTE = re.compile(r"[\w)]( ?[-–—→>－/]>? ?| to )\w|^[A-Z]{3,4}([ :=][A-
 _NAME = re.compile(r"(?=.*[a-z]{3})\D*")
 _ONE_MINUTES_FLIGHTS = 100
 _LONGEST_USUAL_FLIGHT = 6 * 60
-# 1430 is five hours after 930.
-_SOME_HOURS, _FEW_CLOCKS = 500, 8
+_SIX_IN_THE_MORNING = 600
+_FEW_VALUES = 8
 _FIRST_SERIAL = 10_000
 _NO_PLACES = (*WRITTEN_TIMES, Values.DATES, Values.FLAGS, Values.DIRECTIONS, Values.STATUSES)
 # A status with one of these in its header is of the aircraft's previous flight, or of a booking.
@@ -109,7 +112,7 @@ def _time(column: Profile, header: float | None, reading: Reading) -> bool:
     if column.holds(Values.FLAGS) or counted or _are_other_numbers(column, reading):
         return False
     # "Scheduled" alone may head a count, and then its numbers are no clocks.
-    clocks = (column.numbers % 100 >= 60).sum() <= 0.05 * reading.rows
+    clocks = _end_in_minutes(column)
     planned = "scheduled" in column.concepts and (clocks or column.concepts & {*SIDES})
     if planned or column.concepts & {"time", "block"}:
         return True
@@ -121,21 +124,36 @@ def _time(column: Profile, header: float | None, reading: Reading) -> bool:
 
 
 def _are_other_numbers(column: Profile, reading: Reading) -> bool:
-    """Under "Dep stand" or "Pax landed", or beside written clocks, numbers must span a day."""
-    numbers = column.numbers.drop_nulls()
-    if reading.kind != "flights" or (numbers % 1 > 0).any():
+    """Whether they are loads, stands or minutes, as under "Pax landed" or "Time on ground".
+
+    As clocks, those would all be in the small hours, or have minutes past 59.
+    """
+    numbers, meant = column.numbers.drop_nulls(), column.concepts
+    stated = meant & {"scheduled", "actual"} and "passengers" not in meant
+    if reading.kind != "flights" or stated or (numbers % 1 > 0).any():
         return False
-    early, late = (numbers.quantile(share) or 0 for share in (0.1, 0.9))
-    narrow = column.distinct > _FEW_CLOCKS and late - early < _SOME_HOURS
-    if column.concepts & {"gate", "terminal", "passengers"}:
-        return narrow or (numbers % 100 >= 60).sum() > 0.05 * len(numbers)
+    small = column.distinct > _FEW_VALUES and (numbers.quantile(0.9) or 0) < _SIX_IN_THE_MORNING
+    if meant & {"gate", "terminal", "passengers"}:
+        return small or not _end_in_minutes(column)
     written = (c.concepts for c in reading.columns if c.holds(*WRITTEN_TIMES))
-    return narrow and any(meant & {"scheduled", "actual", *SIDES} for meant in written)
+    return small and any(other & {"scheduled", "actual", *SIDES} for other in written)
 
 
-def _minutes(column: Profile, *_: object) -> bool:
-    """Delays in words are used only if they can nearly all be read, as "Late" cannot."""
-    return column.holds(Values.NUMBERS) or column.minutes.count() > 0.85 * column.cells.count()
+def _end_in_minutes(column: Profile) -> bool:
+    return (column.numbers % 100 >= 60).sum() <= 0.05 * len(column.cells)
+
+
+def _delay(column: Profile, *_: object) -> bool:
+    """Delays with units are used only if all can be read. 05:30 may be minutes and seconds."""
+    readable = (text for text in column.values if not is_blank(text))
+    in_seconds = re.search(r"(?i)(?<!:)\bmm:ss", column.header)
+    return column.holds(Values.NUMBERS) or not (
+        in_seconds or whole_minutes(pl.Series([*readable], dtype=pl.String)).has_nulls()
+    )
+
+
+def _weekdays(column: Profile, _: float | None, reading: Reading) -> bool:
+    return reading.kind != "routes" or not column.holds(Values.FREQUENCIES)
 
 
 def _bare_time(column: Profile, header: float | None, reading: Reading) -> bool:
@@ -166,7 +184,9 @@ def _status(column: Profile, header: float | None, _: Reading) -> bool:
     qualified = min(sense.unknown for sense in senses(column.header)) > 0 and not column.outcomes
     foreign = qualified and column.mostly(lambda t: outcome(word_in(t)) == UNKNOWN, 0.9)
     timed = clocks and column.examples[0][0].isdigit()
-    return not (another or foreign or silent or timed or _names_sides(column))
+    # A row is struck through when its flight is cancelled, but also when it is done.
+    struck = column.values == [STRUCK]
+    return not (another or foreign or silent or timed or struck or _names_sides(column))
 
 
 def _direction(column: Profile, header: float | None, _: Reading) -> bool:
@@ -195,7 +215,7 @@ def _route(column: Profile, _: float | None, reading: Reading) -> bool:
     """A market is a route only where flights serve it."""
     nonstop = any(means(value, "cell", "nonstop") for value in column.examples)
     flown = any(c.concepts & {"flight", "movement", "frequency", "seats"} for c in reading.columns)
-    unserved = "market" in column.concepts and not flown
+    unserved = "market" in column.concepts and not (flown and column.holds(Values.ROUTES))
     return column.mostly(_ROUTE.search) and not (nonstop or unserved)
 
 
@@ -241,7 +261,8 @@ _TESTS: dict[str, Callable[[Profile, float | None, Reading], bool]] = {
     **dict.fromkeys(f.TIMES, _time),
     "time": _bare_time,
     "bin_end": _bin_end,
-    **dict.fromkeys(f.DURATIONS, _minutes),
+    **dict.fromkeys(["delay", "departure_delay", "arrival_delay"], _delay),
+    "weekdays": _weekdays,
     **dict.fromkeys(f.DATES, _date),
     "via": _via,
     "status": _status,

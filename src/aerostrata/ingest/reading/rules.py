@@ -91,7 +91,7 @@ def _amount(headers: Mapping[str, float], also: str = _HOW_MANY) -> Rule:
     return Rule(_AMOUNTS, headers, also, unknown=5)
 
 
-def _minutes(headers: Mapping[str, float]) -> Rule:
+def _delay(headers: Mapping[str, float]) -> Rule:
     return Rule(_AMOUNTS | {V.DURATIONS: 1}, headers, "minute time", unknown=5)
 
 
@@ -116,7 +116,7 @@ def _at_one_end(side: str, place: str, runway: str) -> Rules:
         f"scheduled_{side}_date": _date({f"scheduled {side}": 7}, "date runway"),
         f"actual_{side}_date": _date({f"actual {side}": 7}, "date runway"),
         f"{runway}_date": _date({f"{side} runway": 7}, "date"),
-        f"{side}_delay": _minutes({f"{side} delay": 7}),
+        f"{side}_delay": _delay({f"{side} delay": 7}),
         f"{side}_terminal": Rule({V.ANY: 0}, {f"{side} terminal": 7, f"{place} terminal": 7}),
     }
 
@@ -235,9 +235,9 @@ LOG: Rules = {
         f"period first date {_OF_PERIODS}",
     ),
     "period": Rule({V.PERIODS: 7}, {"period": 2}, "date"),
-    "delay": _minutes({"delay": 6}),
-    "taxi_out": _minutes({"taxi departure": 7}),
-    "taxi_in": _minutes({"taxi arrival": 7}),
+    "delay": _delay({"delay": 6}),
+    "taxi_out": _amount({"taxi departure": 7}, "minute time"),
+    "taxi_in": _amount({"taxi arrival": 7}, "minute time"),
     "air_time": _amount({"air time": 7}, "minute"),
     "cause": Rule({V.ANY: 0}, {"cause": 6, "delay code": 6}, "delay cancelled code"),
     "diverted": Rule(_FLAGS, {"diverted": 6}, "status"),
@@ -311,11 +311,12 @@ ROUTES: Rules = {
         {"seats": 7}, f"{LOG['seats'].also} {_PER} year departure operating airline average"
     ),
     "flights": Rule(
-        _AMOUNTS | {V.FREQUENCIES: 4.5},
+        _AMOUNTS | {V.FREQUENCIES: 1.4},
         {"flight count": 7, "departure count": 7, "movement count": 7, "frequency": 5.4}
         | {"count": 3.5, "total": 3.5, "number": 3, "weekly": 3, "weight": 2.6},
         f"{_HOW_MANY} year",
         unknown=5,
+        alone={V.FREQUENCIES: 4.5},
     ),
 }
 

@@ -395,7 +395,8 @@ def _settle_delays(reading: Reading) -> None:
 
 
 def _in_seconds(delays: Profile) -> bool:
-    late = delays.numbers.filter(delays.numbers > 0)
+    late = delays.numbers.fill_null(delays.minutes)
+    late = late.filter(late > 0)
     long = (late > _LONG_DELAY).sum() * 2 > len(late)
     return long and (len(late) > 2 or bool((late % 60 == 0).all()))
 

@@ -9,7 +9,7 @@ import polars as pl
 from aerostrata.core.settings import setting
 from aerostrata.core.words import counted, listed, some, verb
 from aerostrata.ingest.grid import headings
-from aerostrata.ingest.lexicon.lookup import concepts
+from aerostrata.ingest.lexicon.lookup import concepts, means
 from aerostrata.ingest.lexicon.meanings import (
     SIDES,
     UNKNOWN,
@@ -265,6 +265,9 @@ def _by_actual_times(reading: Reading, name: str, found: dict[str, str]) -> dict
     tally = _tally(reading, reading.fields[name]) if unknown else {}
     for word in unknown:
         rows, timed, flown = tally.get(word, (0, 0, 0))
+        if name == "status" and means(word, "status", "ominous") and timed:
+            # The times of a flight that has returned may be those at its origin.
+            continue
         if flown * 2 > rows or (rows <= _FEW * reading.rows and flown == timed):
             abbreviated = "cancelled".startswith(word) and not timed
             settled[word] = "cancelled" if abbreviated else "operating"

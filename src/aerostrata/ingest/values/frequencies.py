@@ -3,23 +3,27 @@
 import re
 
 from aerostrata.ingest.lexicon.lookup import concepts, tokens
+from aerostrata.ingest.values.weekdays import weekdays
 
-_NUMBER = re.compile(r"\d{1,3}(?!\d) ?[xX×]?")
-# The flights in a week, for one in each such period.
-_IN_A_WEEK = {frozenset({"day"}): 7, frozenset({"week"}): 1}
+_TIMES = re.compile(r"(\d{1,2})(?!\d) ?[xX×]?")
+_IN_A_WEEK = {"day": 7, "week": 1}
 
 
 def weekly_flights(text: str) -> int | None:
     """The flights in a week. A number with no period is of a week, as it is beside "Daily".
 
-    >>> [weekly_flights(text) for text in ("Daily", "2x daily", "3/week", "4x", "Seasonal")]
-    [7, 14, 3, 4, None]
+    >>> [weekly_flights(text) for text in ("2x daily", "3/week", "4x", "Mon-Fri", "Seasonal")]
+    [14, 3, 4, 5, None]
     """
-    number = _NUMBER.match(text)
-    period = text[number.end() :] if number else text
-    if not all(token.concepts for token in tokens(period, "frequency")):
+    if times := _TIMES.fullmatch(text):
+        return int(times[1])
+    if days := weekdays(text):
+        return len(days)
+    times = _TIMES.match(text)
+    words = text[times.end() :] if times else text
+    meant = concepts(words, "frequency")
+    periods = [period for period in _IN_A_WEEK if period in meant]
+    if len(periods) != 1 or not all(token.concepts for token in tokens(words, "frequency")):
         return None
-    meant = concepts(period, "frequency")
-    times = int(number[0].rstrip(" xX×")) if number else 2 if "twice" in meant else 1
-    each = _IN_A_WEEK.get(meant - {"twice"}) if period else number and 1
-    return times * each if each else None
+    spelled = 2 if "twice" in meant else 1
+    return (int(times[1]) if times else spelled) * _IN_A_WEEK[periods[0]]

@@ -11,7 +11,8 @@ _SPACING = r"[\s'’\"=]"
 # 2:15, -0:05, 2h15, 2 hrs 15 mins, PT2H15M, +12 min, or a spreadsheet's time.
 DURATION = (
     r"^(?:1899-12-3[01] |PT|[-−+] ?)?"
-    r"(?:([0-9]{1,2}) ?(?::|[hH]\D*)([0-9]{1,2})?|([0-9]+) ?(?:[mM]\b|[mM]in|分|'))"
+    r"(?:([0-9]{1,2}) ?(?::|[hH]\D*)([0-9]{1,2})?"
+    rf"|([0-9]+) ?(?i:m|min[a-z]*\.?|分钟?|')(?i: (?:{pattern('clock', 'early', 'late')}))?$)"
 )
 _EARLY = rf"(?i)^[-−]|\b({pattern('clock', 'early')})$"
 ON_TIME = rf"(?i)^({pattern('clock', 'on time')})$"
@@ -73,6 +74,8 @@ def whole_minutes(cells: pl.Series) -> pl.Series:
             parts = text.str.extract_groups(DURATION).struct
             hours, minutes, alone = (parts[n].cast(pl.Float64) for n in range(3))
             length = (hours * 60 + minutes.fill_null(0)).fill_null(alone)
+            # A spreadsheet may show four minutes early as 23:56.
+            length = (length - 24 * 60).zip_with((hours == 23).fill_null(False), length)
             signed = (-length).zip_with(text.str.contains(_EARLY), length)
             plain = numbers([text])[0].fill_null(signed)
         cells = plain

@@ -251,9 +251,9 @@ def _halves(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 
 def _is_dotted_date(text: str) -> bool:
-    """13.05.24 may be a clock too, but then its column has such as 13.45.24."""
+    """13.05.24 may be a clock too, but then its column has such as 13.45.24 or 13.05.00."""
     parts = _DOTTED.match(text)
-    return bool(parts and 0 < int(parts[1]) <= 31 and 0 < int(parts[2]) <= 12)
+    return bool(parts and 0 < int(parts[1]) <= 31 and 0 < int(parts[2]) <= 12 and parts[3] != "00")
 
 
 def _past_midnight(head: _Head) -> _Head:

@@ -46,12 +46,12 @@ def _times(
     for found, known in zip(planned, facts, strict=True):
         layout = found.plan.layout
         timed = found.plan.timed
-        if layout.kind == "routes" or (
-            layout.kind == "counts" if timed else found.plan.name not in used
-        ):
+        if layout.kind == "routes" or not (timed or found.plan.name in used):
             continue
         if not timed:
             texts.add("There are dates but no times, so only daily totals are known.")
+        elif layout.kind == "counts":
+            continue
         elif known.is_schedule:
             schedules += [file.name for file in found.files]
         elif layout.times == "as written" and not any(map(known.at_runway, ACTUAL)):

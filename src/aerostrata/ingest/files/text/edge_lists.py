@@ -56,7 +56,7 @@ def _is_adjacency_list(lines: list[str]) -> bool:
     if not all(re.fullmatch(rf"(\s*{_CODE}\b[,;]*)+\s*", line) for line in lines):
         return False
     rows = [re.findall(_CODE, line) for line in lines]
-    once = len({row[0] for row in rows}) == len(rows)
+    once = len({row[0] for row in rows}) == len(rows) and all(len({*r}) == len(r) for r in rows)
     return once and max(map(len, rows), default=0) > _MOST_CALLS
 
 

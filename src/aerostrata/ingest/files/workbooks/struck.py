@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import polars as pl
 
+from aerostrata.ingest.files.sheet import STRUCK
 from aerostrata.ingest.files.streams import damage_refused
 
 _STYLES = "xl/styles.xml"
@@ -26,11 +27,9 @@ def struck_rows(content: bytes) -> dict[str, list[int]]:
 
 
 def with_marks(cells: pl.DataFrame, rows: Collection[int]) -> pl.DataFrame:
-    """A last column that says so in words, and is then asked about as any remark would be."""
+    """With a last column that says so, which the checks then ask about."""
     struck = pl.int_range(1, pl.len() + 1).is_in(rows)
-    return (
-        cells.with_columns(struck=pl.when(struck).then(pl.lit("struck through"))) if rows else cells
-    )
+    return cells.with_columns(struck=pl.when(struck).then(pl.lit(STRUCK))) if rows else cells
 
 
 def _elements(archive: zipfile.ZipFile, part: str, path: str) -> list[ElementTree.Element]:

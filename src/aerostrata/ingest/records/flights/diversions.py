@@ -8,7 +8,7 @@ import polars.selectors as cs
 
 from aerostrata.ingest.layouts.bts import STOPS
 from aerostrata.ingest.lexicon.lookup import concepts
-from aerostrata.ingest.lexicon.meanings import is_status, outcome, word_in
+from aerostrata.ingest.lexicon.meanings import is_status
 from aerostrata.ingest.records.batch import STATUSES, Status, first_reason
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Gazetteer, coded, endpoints
@@ -30,17 +30,17 @@ def name_landings(cells: Cells) -> None:
         said = cells.plan.words.get(field, {}).values()
         if "diverted_to" in cells or not {"diverted", "diverted away"} & {*said}:
             continue
-        diverted = cells.means(field, "diverted", "diverted away")
         returned = each(cells[field], lambda t: "returned" in concepts(t, "status"), pl.Boolean)
         named = each(cells[field], _airport_named, pl.String)
-        landed = only(diverted, either(only(returned, cells["origin"].cast(pl.String)), named))
+        returned &= cells.means(field, "diverted")
+        away = cells.means(field, "diverted away")
+        landed = either(only(returned, cells["origin"].cast(pl.String)), only(away, named))
         cells.table = cells.table.with_columns(diverted_to=landed)
 
 
 def _airport_named(status: str) -> str | None:
-    code = re.search(r"\b([A-Z]{3,4})\)?$", status)
-    away = outcome(word_in(status)) == "diverted away"
-    return code[1] if code and away and not is_status(code[1]) else None
+    code = re.fullmatch(r"\w+ (?:\w{1,4} )?([A-Z]{3})", status)
+    return code[1] if code and not is_status(code[1]) else None
 
 
 def stops(
