@@ -104,3 +104,37 @@ def test_scheduled_counts_are_read_where_there_are_no_others(reads):
     both = reads(f"{header},Arrivals,Departures\n2024-05-13,8,5,4,3,2", airport="SFO")
     sums = [t.movements()["arrivals", "departures"].sum().row(0) for t in (alone, both)]
     assert sums == [(5, 4), (3, 2)]
+
+
+def test_clocks_may_have_the_date_that_pandas_gives_them(reads):
+    text = written(HEADER, ROW.replace("{plan},{actual}", "1900-01-01 {plan}:00,{actual}"))
+    assert counted_hours(reads(text, airport="FRA")) == true_hours()
+
+
+def test_on_time_may_be_the_landing(reads):
+    text = """
+        Date,Flight,Orig,Dest,SKD_DEP,SKD_ARR,OUT_TIME,OFF_TIME,ON_TIME,IN_TIME,ETA
+        2024-05-13,KL407,MAN,FCO,06:10,09:45,06:27,06:39,09:53,09:59,09:57
+    """
+    assert moves(reads(text)) == ["FCO in 2024-05-13 09:53", "MAN out 2024-05-13 06:39"]
+
+
+def test_iberias_flights_are_not_inbound(reads):
+    rows = (f"2024-05-13,IB{n}1,MAD,{n}:10,IB{n}2,MAD,{n}:55" for n in range(10, 16))
+    text = "\n".join(["Date,Arr Flight,From,ATA,Dep Flight,To,ATD", *rows])
+    assert [move[:6] for move in moves(reads(text, airport="MAN"))] == ["MAN in"] * 6 + [
+        "MAN ou"
+    ] * 6
+
+
+def test_local_flights_may_stand_among_visits(reads):
+    rows = (f"2024-05-13,G-ABC{c},EGCC,{n}:50,EGCC,{n}:10" for n, c in enumerate("DEF", 10))
+    visits = (f"2024-05-13,G-XYZ{c},EGGP,{n}:20,EGNM,{n}:40" for n, c in enumerate("DEF", 14))
+    text = "\n".join(["Date,Reg,From,ATA,To,ATD", *rows, *visits])
+    assert [move[:4] for move in moves(reads(text, airport="EGCC"))] == ["EGCC"] * 12
+
+
+def test_overflights_are_asked_about(reads):
+    text = written(f"{HEADER},Flight Type", ROW + ",{odd:Training/Overflight}")
+    with pytest.raises(InputError, match="no movements here"):
+        reads(text, airport="FRA")

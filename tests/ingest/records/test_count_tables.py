@@ -189,3 +189,37 @@ def test_a_bin_that_is_written_as_a_range_counts_at_its_start(reads, header, lab
     rows = "".join(f"{label(hour)},{hour + 1},1\n" for hour in range(24))
     traffic = reads(f"{header},Arrivals,Departures\n{rows}", airport="FRA")
     assert bins(traffic) == [f"FRA 2024-06-03 {hour}h {hour + 1}/1" for hour in range(24)]
+
+
+def three_days(header, *rows):
+    return "\n".join([header, *(f"2024-05-{day},{row}" for day in (13, 14, 15) for row in rows)])
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "27L Arrivals,27L Departures,27R Arrivals,27R Departures",
+        "IFR Landings,IFR Take-offs,VFR Landings,VFR Take-offs",
+        "Landungen T1,Starts T1,Landungen T2,Starts T2",
+    ],
+)
+def test_parts_across_the_columns_add_up_by_direction(reads, header):
+    traffic = reads(three_days(f"Date,{header}", "273,271,44,45"), airport="MAN")
+    assert traffic.movements(minutes=1440)["arrivals", "departures"].rows() == [(317, 316)] * 3
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "cause"),
+    [
+        ("Day Arrivals,Day Departures,Night Arrivals,Night Departures", ["273,271,44,45"], "Night"),
+        ("Scheduled Arrivals,Scheduled Departures,Charter Arr", ["273,271,44"], "Charter"),
+        ("ATMs,GA movements", ["273,44"], "If they add up"),
+        ("Heavy,Medium,Light", ["73,244,12"], "If several columns add up"),
+        ("Arrivals,Departures,Circuits,Total movements", ["273,271,88,632"], "Circuits"),
+        ("Basis,Arrivals,Departures", ["Planned,276,276", "Flown,273,271"], "Basis=Flown"),
+        ("Series,Arrivals,Departures", ["This year,276,276", "Last year,273,271"], "This year"),
+    ],
+)
+def test_figures_that_may_or_may_not_add_up_are_asked_about(reads, header, rows, cause):
+    with pytest.raises(InputError, match=cause):
+        reads(three_days(f"Date,{header}", *rows), airport="MAN")

@@ -7,6 +7,7 @@ import polars as pl
 
 from aerostrata.core.settings import setting
 from aerostrata.ingest.checks.trial import Trial
+from aerostrata.ingest.grid.labels import DATE_WITHIN
 from aerostrata.ingest.lexicon.lookup import tokens
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.mapping.table import Question
@@ -82,4 +83,5 @@ def _footnotes(reading: Trial) -> Iterator[Question]:
 def _names_a_day(note: str) -> bool:
     words = [token.text for token in tokens(note, "label") if len(token.text) > 2]
     dated = re.search(r"\d", note) and any(month_number(w) for w in words if not w.isdigit())
-    return bool(dated or re.search(r"\b\d\d?/\d\d?\b", note) or any(map(day_named, words)))
+    in_figures = DATE_WITHIN.search(note) or re.search(r"\b\d\d?/\d\d?\b", note)
+    return bool(dated or in_figures or any(map(day_named, words)))

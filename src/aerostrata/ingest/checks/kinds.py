@@ -48,6 +48,10 @@ def unrecognised(reading: Reading) -> Question:
         basis = "scheduled" if on_the_marks(reading, first) > 0.9 else "actual"
         ways = {f"{basis}_{s}={first.label}": f"{first.quoted()} has {s}s" for s in f.FIELDS_AT}
     question = with_options(cause, "columns", ways)
+    if len(counts) > 1 and any(way.startswith("movements=") for way in ways):
+        parts = " + ".join(f'"{column.label}"' for column in counts[:2])
+        added = setting("derive", f"movements={parts}{' + ...' * (len(counts) > 2)}")
+        question = question.preferring(f"If several columns add up to the movements, give {added}.")
     remedy = question.remedy or (
         "Flights need airports and times, counts need a date and movements, and routes need two "
         f"airports. Name them as in {setting('columns', 'origin=From,destination=To')}, or make "

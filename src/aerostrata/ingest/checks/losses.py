@@ -8,7 +8,7 @@ import polars as pl
 from aerostrata.core.settings import setting
 from aerostrata.core.words import clock_text, counted, verb
 from aerostrata.ingest.checks.trial import Trial
-from aerostrata.ingest.lexicon.meanings import SIDES, has_happened, is_status
+from aerostrata.ingest.lexicon.meanings import SIDES, has_happened, is_status, is_total
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.mapping.table import Question
 from aerostrata.ingest.profiles.kinds import Values
@@ -64,7 +64,8 @@ def _lost_groups(reading: Reading, is_lost: pl.Series) -> Iterator[str]:
             rows = rows.filter(reading.meanings(name).ne_missing("neither"))
         groups = rows.drop_nulls().group_by("value").agg(pl.col("lost").all(), pl.len())
         for value in groups.filter("lost", pl.col("len") > 2)["value"].sort():
-            yield f"every row with {value!r} under {column.label!r}"
+            if not is_total(str(value)):
+                yield f"every row with {value!r} under {column.label!r}"
 
 
 def sparse_actual_times(reading: Trial) -> Iterator[Question]:

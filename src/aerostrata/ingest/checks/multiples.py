@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 
-import polars as pl
-
 from aerostrata.core.settings import setting
+from aerostrata.ingest.checks.further_counts import further_counts
 from aerostrata.ingest.checks.trial import Trial
-from aerostrata.ingest.lexicon.lookup import concepts
-from aerostrata.ingest.lexicon.meanings import has_stops, word_in, yes_or_no
+from aerostrata.ingest.lexicon.lookup import concepts, means
+from aerostrata.ingest.lexicon.meanings import SIDES, has_stops, word_in, yes_or_no
 from aerostrata.ingest.mapping import fields as f
 from aerostrata.ingest.mapping.table import Question
 from aerostrata.ingest.profiles.kinds import Values
@@ -19,16 +18,14 @@ from aerostrata.ingest.reading.reading import Reading, about_column, about_unrea
 from aerostrata.ingest.reading.times import has_minutes_within
 from aerostrata.ingest.values.words import squeeze, stops_of
 
-_SIDES = {"arrivals": "arrival", "departures": "departure"}
 # A count with one of these in its header is of something else, or is only compared with.
 _OTHER_THINGS = {"passengers", "people", "seats", "load", "delay", "compared", "scheduled"}
 _OTHER_THINGS |= {"estimated", "cancelled", "diverted", "weather", "minute", "time"}
-_OF_FLIGHTS = {"movement", "flight", "frequency", *_SIDES.values()}
+_OF_FLIGHTS = {"movement", "flight", "frequency", *SIDES}
 _OF_PLACES = {"airport", "via", "route", *f.ENDS}
 _LARGEST_COUNT = 100_000
 _MOST_STOPS = 5
 _MOST_EVENTS = 20
-_ENOUGH_ROWS = 100
 _LARGE_NETWORK = 15
 
 
@@ -89,7 +86,7 @@ def events(reading: Trial, column: Profile) -> Question | None:
 
 
 def _is_movement(event: str) -> bool:
-    return any(concepts(event) == {"runway", side} for side in _SIDES.values())
+    return any(concepts(event) == {"runway", side} for side in SIDES)
 
 
 def journeys(reading: Trial, column: Profile) -> Question | None:
@@ -154,8 +151,12 @@ def measures(reading: Trial, column: Profile) -> Question | None:
     wanted = about("flight", "movement")
     others = [value for value in about("passengers", "seats", "load") if value not in wanted]
     if not others or not (wanted or "measure" in column.concepts):
-        wanted = about("actual")
+        wanted = about("actual", "operated")
         others = about("scheduled", "compared") if wanted else []
+    if not others:
+        others = [value for value in about("compared") if "year" in concepts(value)]
+        wanted = [value for value in column.values if value not in others]
+        others = others if wanted else []
     if others and wanted:
         cause = f"its rows count different things: {column.quoted(others[0])} says which."
         return only_some_rows(column, cause, wanted)
@@ -164,6 +165,17 @@ def measures(reading: Trial, column: Profile) -> Question | None:
         remedy = "Give the flights that it was made from, or counts of movements."
         return replace(about_unread(column, cause), remedy=remedy, traffic=False)
     return None
+
+
+def overflights(reading: Trial, column: Profile) -> Question | None:
+    """A tower's log may list the aircraft that only pass over."""
+    values = column.values if reading.kind == "flights" and column.holds(Values.FEW_WORDS) else []
+    passing = [value for value in values if means(value, "direction", "overflight")]
+    if not passing or not reading.counts.filter(column.cells.is_in(passing)).any():
+        return None
+    cause = f"some rows seem to be no movements here, by {column.quoted(passing[0])}."
+    keep = setting("keep", f"\"{column.label}\" <> '{passing[0]}'")
+    return about_unread(column, cause).preferring(f"To leave them out, give {keep}.")
 
 
 def every_pair(reading: Trial, column: Profile) -> Question | None:
@@ -191,7 +203,7 @@ def counts(reading: Trial, column: Profile) -> Question | None:
     if not figures or column.concepts & _OTHER_THINGS:
         return None
     if reading.kind == "counts":
-        return _further_count(reading, column) or _missing_count(reading, column)
+        return further_counts(reading, column)
     if reading.kind == "routes" and reading.inferred("flights"):
         return _further_flights(reading.fields["flights"], column)
     usual = column.numbers.quantile(0.5) or 0
@@ -237,50 +249,3 @@ def _may_be_totals(reading: Reading, column: Profile) -> bool:
     figures = [c.cells.name for c in reading.unread() if c.holds(Values.NUMBERS)]
     repeated = reading.sample().drop(figures).is_duplicated().sum() > 0.1 * reading.rows
     return not repeated or reading.kind == "routes"
-
-
-def _further_count(reading: Reading, column: Profile) -> Question | None:
-    """A second count of a direction is harmless if it is shown to be a part of the first."""
-    for name in (name for name in reading.has(*_SIDES) if _SIDES[name] in column.concepts):
-        first = reading.fields[name]
-        larger = (column.numbers > first.numbers).sum() * 2 > reading.rows
-        figures = (c for c in reading.unread() if c.holds(Values.COUNTS))
-        parts = [c.numbers for c in figures if _SIDES[name] in c.concepts]
-        adds_up = len(parts) > 1 and (first.numbers == pl.DataFrame(parts).sum_horizontal()).all()
-        # A further count that comes so near to the first would at times be the larger.
-        share = (column.numbers / first.numbers).fill_nan(None).drop_nulls()
-        within = len(share) >= _ENOUGH_ROWS and (share <= 1).all() and (share > 0.9).any()
-        whole = adds_up or "total" in first.concepts
-        if len(both := reading.has(*_SIDES, "movements")) == 3:
-            *sides, total = (reading.fields[n].numbers for n in both)
-            whole = (total <= sides[0] + sides[1]).sum() * 2 > reading.rows
-        elif column.concepts & {"part", "segment", "rules"} and "aside" not in column.concepts:
-            # Beside "Arrivals", only "International" may as well be the rest as a part.
-            whole |= not concepts(column.header, "service") and "part" not in column.concepts
-            whole |= "domestic" in concepts(column.header, "region")
-        if (larger or not (whole or within)) and not re.search(r"\d\d", column.header):
-            return about_column(
-                column,
-                f"{column.quoted()} counts {name} too, and may add to {first.label!r}. If it "
-                "does, put their sum in one column.",
-                *([("it has them all", name)] if larger else []),
-                ("they are no further movements", f.IGNORE),
-            )
-    return None
-
-
-def _missing_count(reading: Reading, column: Profile) -> Question | None:
-    """Beside one direction, a count of its size may be the other, or both."""
-    sides = reading.has(*f.MOVEMENTS)
-    if len(sides) != 1 or sides == ["movements"] or not rules.is_vague(column.header):
-        return None
-    ratio = float(column.numbers.sum()) / float(reading.fields[sides[0]].numbers.sum() or 1)
-    if not 0.75 < ratio < 2.5:
-        return None
-    (missing,) = _SIDES.keys() - sides
-    return about_unread(
-        column,
-        f"this seems to be a count table with no {missing}, but {column.quoted()} may hold them.",
-        (f"it counts {missing}", missing),
-        ("it counts both directions", "movements"),
-    )

@@ -29,6 +29,15 @@ from aerostrata.ingest.records.batch import Reason
 _MOST_STATUSES = 5
 # A column that has the far end on this share of the rows is of the same flights' other stops.
 _MOST = 0.7
+_NO_ACTUAL_TIMES = {
+    "scheduled",
+    "requested",
+    "estimated",
+    "operations",
+    "duration",
+    "delay",
+    "gate",
+}
 _OF_TIMES = ("scheduled", "actual", "runway", "block", "hour", "date", *SIDES, *f.ENDS)
 # What a header is about, for each concept that shows a column to be harmless.
 _SUBJECTS = {
@@ -204,7 +213,7 @@ def _actual_times(reading: Trial, column: Profile) -> Question | None:
     timed = true_times(reading) or reading.has(*f.ESTIMATES)
     if reading.kind != "flights" or (timed and not guessed):
         return None
-    known = column.concepts & {"scheduled", "estimated", "operations", "duration", "delay", "gate"}
+    known = column.concepts & _NO_ACTUAL_TIMES
     estimates = (c.cells for c in reading.columns if "estimated" in c.concepts)
     timed_too = column.holds(*WRITTEN_TIMES, Values.CLOCK_NUMBERS)
     if not timed_too or known or any(map(column.cells.equals, estimates)):
@@ -301,4 +310,5 @@ _DOUBTS: tuple[Callable[[Trial, Profile], Question | None], ...] = (
     *(_ports_of_call, outcomes.possible_status, _weekdays, _second_date, _actual_times, _times),
     *(_fuller_times, multiples.journeys, multiples.measures, multiples.every_pair),
     *(multiples.counts, multiples.periods_of_passengers, multiples.events, multiples.round_trips),
+    multiples.overflights,
 )

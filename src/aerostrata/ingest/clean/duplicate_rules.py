@@ -279,7 +279,9 @@ def _marketing(rows: pl.DataFrame) -> pl.Series:
     # A mark may name a flight, its airline, or nothing.
     starts = [name, pl.col("carrier").cast(pl.String), *(name.str.head(n) for n in (0, 2, 3))]
     operated = pl.concat(unmarked.select("key", operator=start) for start in starts)
-    found = [marked.join(operated, on=["key", "operator"], how="semi")["rank"]]
+    # An airline's name, or its other code, matches no flight's, so it stands for any operator.
+    coded = marked.with_columns(operator.str.replace(r"^\D{3,}$", ""))
+    found = [coded.join(operated, on=["key", "operator"], how="semi")["rank"]]
     # With no unmarked row, those that name each other or the same operator keep their first.
     for mine, theirs in (("operator", "operator"), ("name", "operator"), ("operator", "name")):
         first = rows.group_by("key", pl.col(theirs).alias(mine)).agg(first=pl.min("order"))

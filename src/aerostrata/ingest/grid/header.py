@@ -88,8 +88,10 @@ def _header_row(top: list[Row], named: set[str]) -> int:
 
 
 def _is_caption(cell: str) -> bool:
-    """A comment, or a setting such as `Year: 2011`. NumPy writes a header as a comment too."""
-    return bool(re.match(r"[^\d:]+: \S", cell) or (re.match("#.", cell) and not _is_known(cell)))
+    """A comment, or a setting such as `Year: 2011`. NumPy and pandas write headers so too."""
+    return bool(
+        re.match(r"(?!Unnamed)[^\d:]+: \S", cell) or (re.match("#.", cell) and not _is_known(cell))
+    )
 
 
 def _is_known(cell: str) -> bool:

@@ -130,7 +130,9 @@ def direction(word: str) -> str:
     whole = [c for c in (*SIDES, "neither") if means(word, "direction", c)]
     if whole or is_blank(word) or is_total(word) or outcome(word) == "cancelled":
         return next(iter(whole), "neither")
-    alone = concepts(word) if len(tokens(word, "label")) == 1 and len(word) > 2 else ()
+    is_one_word = len(tokens(word, "label")) == 1 and len(word) > 2
+    # As a header, "On time" may be that of the landing.
+    alone = concepts(word) if is_one_word and "time" not in concepts(word) else ()
     found = (side_of_label(word), _one_side(*(s in alone for s in SIDES)), side_of_status(word))
     return next((side for side in found if side != UNKNOWN), UNKNOWN)
 

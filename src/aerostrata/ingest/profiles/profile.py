@@ -251,7 +251,7 @@ class Profile:
 
     def _are_directions(self) -> bool:
         sided = self.mostly(lambda text: direction(word_in(text)) in SIDES, 0.5)
-        return sided and self.mostly(_is_a_word)
+        return sided and self.mostly(_is_a_word) and self._shares[Values.FLIGHTS] < 0.5
 
     def _of_words(self) -> Iterator[Values]:
         words = set(self.words)
@@ -263,7 +263,8 @@ class Profile:
         statuses = telling and self.mostly(lambda text: outcome(word_in(text)) != UNKNOWN, 0.8)
         if statuses:
             yield Values.STATUSES
-        if initials(words) or words == {"a"}:
+        letters = {word for word in words if len(word) == 1}
+        if words == {"a"} or (initials(letters) and self.mostly(lambda text: len(text) == 1)):
             yield Values.DIRECTION_LETTERS
         # "Landed" beside "Cancelled" says what became of the flights, and not which way they go.
         elif (not statuses or {*map(direction, words)} >= {*SIDES}) and self._are_directions():

@@ -171,7 +171,7 @@ def assigned(start: Reading, layout: Layout, table: Rules | None = None) -> tupl
     fixed = {same.get(name, name): column for name, column in start.fixed.items()}
     reading = replace(start, layout=layout, fixed=fixed, fields=dict(fixed), by_values=set())
     reading.rivals, total = {}, 0.0
-    week = {day_named(c.header) or day_within(c.header): c for c in reading.free()}
+    week = _week(reading.free())
     # Numbers that go on past 7 are no weekdays.
     if layout.kind == "flights" and week.keys() >= set(range(1, 8)) and not start.find("8"):
         reading.fields |= {day: week[n] for n, day in enumerate(f.DAYS_OF_WEEK, 1)}
@@ -185,6 +185,13 @@ def assigned(start: Reading, layout: Layout, table: Rules | None = None) -> tupl
         reading.by_values |= {best.field} if best.by_values else set()
         total += 0 if best.field in _ATTRIBUTES else best.score
     return reading, total
+
+
+def _week(columns: list[Profile]) -> dict[int, Profile]:
+    """The column of each weekday. "Dom" is Spanish for Sunday only if it stands with the rest."""
+    days = [(day, c) for c in columns if (day := day_named(c.header) or day_within(c.header))]
+    middle = days[len(days) // 2][1].position if days else 0
+    return dict(sorted(days, key=lambda found: -abs(found[1].position - middle)))
 
 
 def _takes(kind: str, start: Reading) -> bool:
@@ -264,16 +271,23 @@ def _as_turnarounds(start: Reading) -> Reading | None:
     reading.turnarounds = True
     if len(reading.has("arrival_flight", "departure_flight")) == 2:
         return reading
-    stay, dated = stays(reading, *came, *left)
+    stay, dated = stays(reading, *came, *left, visits_only=True)
     first = reading.fields[came[0]].position < reading.fields[left[0]].position
     follows = (stay > 0).sum() > 0.8 * stay.count()
     return reading if follows and (first or dated) else None
 
 
-def stays(reading: Reading, arrival: str, departure: str) -> tuple[pl.Series, bool]:
-    """The minutes from each row's arrival to its departure, and whether dates vouch for them."""
+def stays(
+    reading: Reading, arrival: str, departure: str, *, visits_only: bool = False
+) -> tuple[pl.Series, bool]:
+    """The minutes from each row's arrival to its departure, and whether dates vouch for them.
+
+    `visits_only` leaves out local flights, which take off and then land where they started.
+    """
     came, left = reading.stamps(arrival), reading.stamps(departure)
     exact = (left["day"] - came["day"]) * DAY + left["clock"] - came["clock"]
     minutes = exact.fill_null(reading.minutes_after(departure, arrival))
     blank = reading.is_zero(arrival) | reading.is_zero(departure)
+    if visits_only and len(ends := reading.of(*f.ENDS)) == 2:
+        blank |= ((ends[0].codes == ends[1].codes) & (minutes < 0)).fill_null(False)
     return minutes.filter(~blank), exact.count() > 0

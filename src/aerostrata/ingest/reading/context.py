@@ -104,6 +104,9 @@ def _numbers_airlines_flights(column: Profile, reading: Reading) -> bool:
 
 def _time(column: Profile, header: float | None, reading: Reading) -> bool:
     """115 and 320 under "Arrivals" and "Departures" are counts, unless the rows are flights."""
+    if column.holds(Values.DATES) and "first" in column.concepts and reading.kind == "flights":
+        # "Start" is German for a take-off, and a spreadsheet writes a date as its midnight.
+        return False
     if column.holds(*WRITTEN_TIMES):
         # One moment on every row is that of the export, unless its header is beyond doubt.
         constant = column.distinct == 1 and column.cells.count() > _ONE_MINUTES_FLIGHTS
@@ -112,11 +115,10 @@ def _time(column: Profile, header: float | None, reading: Reading) -> bool:
     if column.holds(Values.FLAGS) or counted or _are_other_numbers(column, reading):
         return False
     # "Scheduled" alone may head a count, and then its numbers are no clocks.
-    clocks = _end_in_minutes(column)
-    planned = "scheduled" in column.concepts and (clocks or column.concepts & {*SIDES})
-    if planned or column.concepts & {"time", "block"}:
+    planned = "scheduled" in column.concepts and "count" not in column.concepts
+    if (planned and _end_in_minutes(column)) or column.concepts & {"time", "block"}:
         return True
-    if "scheduled" in column.concepts:
+    if "scheduled" in column.concepts and not column.concepts & {*SIDES}:
         return False
     flights = _has_two_ends(reading) and "count" not in column.concepts
     flights |= has_single_flights(reading)
@@ -250,7 +252,9 @@ def _flight(column: Profile, header: float | None, reading: Reading) -> bool:
     keyed = "id" in column.concepts and column.holds(Values.NUMBERS)
     keyed = keyed and any(c.holds(Values.FLIGHTS) for c in reading.columns)
     other = column.holds(Values.AIRPORTS, Values.STAMPS) and column.holds(Values.TEXT)
-    classes = worded and column.distinct < reading.rows
+    classes = (worded and column.distinct < reading.rows) or column.concepts == {"type"}
+    # Filled in on a few rows, the operating flight marks those as codeshares.
+    other |= "operating" in column.concepts and column.filled < 0.9
     return not (other or keyed or counted or classes or column.mostly(_NAME.fullmatch))
 
 

@@ -179,7 +179,7 @@ def _home_among_ends(reading: Reading, given: str | None) -> tuple[str | None, b
     """The airport of a log that names both ends, and whether its rows need one."""
     ends, half_blank = [end.codes for end in reading.of(*f.ENDS)], False
     if len(ends) == 2:
-        half_blank = (ends[0].is_null() != ends[1].is_null()).sum() > NEARLY_ALL * reading.rows
+        half_blank = (ends[0].is_null() | ends[1].is_null()).sum() > NEARLY_ALL * reading.rows
     else:
         ends = [reading.fields["route"].cells.cast(pl.String).str.extract_all("[A-Z]{3,4}")]
     if half_blank and given:

@@ -256,10 +256,11 @@ def _is_dotted_date(text: str) -> bool:
     return bool(parts and 0 < int(parts[1]) <= 31 and 0 < int(parts[2]) <= 12 and parts[3] != "00")
 
 
-def _past_midnight(head: _Head) -> _Head:
+def _undated(head: _Head, hours_later: int) -> _Head:
     """A spreadsheet's 24:30. Among real dates, the same day is a database's blank."""
     written, hour, *_ = head
-    return ("", hour + 24, *head[2:]) if written == _EXCEL_NEXT_DAY and hour is not None else head
+    timed = written == _EXCEL_NEXT_DAY and hour is not None
+    return ("", (hour or 0) + hours_later, *head[2:]) if timed else head
 
 
 def _written(cells: pl.Series, order: str | None) -> pl.DataFrame:
@@ -268,7 +269,9 @@ def _written(cells: pl.Series, order: str | None) -> pl.DataFrame:
     heads = [_head(text) for text in texts]
     days = read_days({head[0] for head in heads if head[0]}, order)
     if _EXCEL_NEXT_DAY in days and not any(days.values()):
-        heads = list(map(_past_midnight, heads))
+        # Where no clock is on the day before it, it is the date that pandas gives a bare clock.
+        later = 24 * any(not written and hour is not None for written, hour, *_ in heads)
+        heads = [_undated(head, later) for head in heads]
     # A clock under a date that cannot be read must not pass for a bare clock.
     rows = [
         (days.get(written), *(clock if not written or days[written] is not None else [None] * 4))

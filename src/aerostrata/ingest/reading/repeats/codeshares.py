@@ -65,7 +65,9 @@ def settle_codeshares(reading: Reading) -> Iterator[Question]:
     ):
         return
     when = reading.has(*f.DATES, *f.PERIOD, "weekdays", "month", "day", "direction", "airport")
-    key = [reading.fields[name] for name in (*far, *times, *when)]
+    # A season's row that does not operate is the operator of no other.
+    state = reading.has("status") if reading.has(*f.PERIOD) else []
+    key = reading.of(*far, *times, *when, *state)
     places = [c for c in reading.columns if c.concepts & {"gate", "terminal"} and c.examples]
     named = reading.has("registration", "aircraft", *f.ESTIMATES)
     signs = [*places, *(reading.fields[name] for name in named)]

@@ -10,6 +10,9 @@ from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Endpoint, Gazetteer
 from aerostrata.ingest.values.words import each, says_yes
 
+# IATA's service types for passengers and for cargo in a surface vehicle.
+_BY_ROAD = ["U", "V"]
+
 
 @dataclass(frozen=True)
 class Flags:
@@ -88,6 +91,8 @@ def read_surface(cells: Cells) -> pl.Series:
     for field in (field for field in ("aircraft", "surface") if field in cells):
         if cells[field].dtype == pl.String:
             found |= each(cells[field], is_surface, pl.Boolean).fill_null(False)
+    if "service" in cells and cells.plan.layout.is_inferred:
+        found |= cells["service"].cast(pl.String).is_in(_BY_ROAD).fill_null(False)
     return found | says_yes(cells.get("surface", found))
 
 
