@@ -21,7 +21,6 @@ OTHER = ROW.replace("BA650,MAN,AMS,06:10", "BA652,MAN,DUB,09:00")
             HEADER.replace("Days", "Mon,Tue,Wed,Thu,Fri,Sat,Sun,Intl/Dom"),
             ROW.replace("1...5..", "X,,,,X,,,I"),
         ],
-        [f"{HEADER},Operated By", f"{ROW},", f"{SOLD},British Airways"],
         [f"{HEADER},Operating Flight", f"{ROW},", f"{SOLD},BA650"],
         [f"{HEADER},Service Type", f"{ROW},J", f"{OTHER},V"],
     ],
@@ -33,3 +32,10 @@ def test_only_the_flight_itself_counts(reads, lines):
 def test_dates_that_are_excepted_are_asked_about(reads):
     with pytest.raises(InputError, match="seems to limit the days"):
         reads(f"{HEADER},Except Dates\n{ROW},2024-05-17\n{OTHER},")
+
+
+def test_codeshares_may_name_their_operator_in_words(reads):
+    flown = [ROW.replace("650", f"6{hour}").replace("06:", f"{hour}:") for hour in range(10, 20)]
+    sold = [f"{row.replace('BA', 'AA5')},British Airways" for row in flown[:4]]
+    text = "\n".join([f"{HEADER},Operated By", *(f"{row}," for row in flown), *sold])
+    assert len(moves(reads(text))) == 20

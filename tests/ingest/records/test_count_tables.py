@@ -198,7 +198,6 @@ def three_days(header, *rows):
 @pytest.mark.parametrize(
     "header",
     [
-        "27L Arrivals,27L Departures,27R Arrivals,27R Departures",
         "IFR Landings,IFR Take-offs,VFR Landings,VFR Take-offs",
         "Landungen T1,Starts T1,Landungen T2,Starts T2",
     ],
@@ -213,6 +212,7 @@ def test_parts_across_the_columns_add_up_by_direction(reads, header):
     [
         ("Day Arrivals,Day Departures,Night Arrivals,Night Departures", ["273,271,44,45"], "Night"),
         ("Scheduled Arrivals,Scheduled Departures,Charter Arr", ["273,271,44"], "Charter"),
+        ("27L Arrivals,27L Departures,27R Arrivals,27R Departures", ["273,271,44,45"], "27R"),
         ("ATMs,GA movements", ["273,44"], "If they add up"),
         ("Heavy,Medium,Light", ["73,244,12"], "If several columns add up"),
         ("Arrivals,Departures,Circuits,Total movements", ["273,271,88,632"], "Circuits"),

@@ -27,24 +27,9 @@ def _further_side(reading: Reading, column: Profile) -> Question | None:
     for name in (name for name in reading.has(*_SIDES) if _SIDES[name] in column.concepts):
         first = reading.fields[name]
         larger = _is_larger(column, first)
-        figures = (c for c in reading.unread() if c.holds(Values.COUNTS))
-        parts = [c.numbers for c in figures if _SIDES[name] in c.concepts]
-        adds_up = len(parts) > 1 and (first.numbers == pl.DataFrame(parts).sum_horizontal()).all()
-        # A further count that comes so near to the first would at times be the larger.
-        share = (column.numbers / first.numbers).fill_nan(None).drop_nulls()
-        within = len(share) >= _ENOUGH_ROWS and (share <= 1).all() and (share > 0.9).any()
-        whole = adds_up or "total" in first.concepts
-        if len(both := reading.has(*_SIDES, "movements")) == 3:
-            *sides, total = (reading.fields[n].numbers for n in both)
-            whole = (total <= sides[0] + sides[1]).sum() * 2 > reading.rows
-        elif column.concepts & {"part", "segment", "rules"} and "aside" not in column.concepts:
-            # Beside "Arrivals", only "International" may as well be the rest as a part.
-            whole |= not concepts(column.header, "service") and "part" not in column.concepts
-            whole |= "domestic" in concepts(column.header, "region")
-            whole &= not _is_a_part(first)
-        if (larger or not (whole or within)) and (
-            _is_a_part(first) or not re.search(r"\d\d", column.header)
-        ):
+        # Digits are those of another year, unless the first has a runway's.
+        compared = re.search(r"\d\d", column.header) and not _is_named_as_part(first)
+        if not compared and (larger or not _is_within(reading, column, name)):
             return about_column(
                 column,
                 f"{column.quoted()} counts {name} too, and may add to {first.label!r}. If it "
@@ -55,17 +40,50 @@ def _further_side(reading: Reading, column: Profile) -> Question | None:
     return None
 
 
+def _is_within(reading: Reading, column: Profile, name: str) -> bool:
+    """Whether the figures, or else the headers, show that the field includes the column."""
+    first, meant = reading.fields[name], column.concepts
+    # A further count that comes so near to the first would at times be the larger.
+    share = (column.numbers / first.numbers).fill_nan(None).drop_nulls()
+    if len(share) >= _ENOUGH_ROWS and (share <= 1).all() and (share > 0.9).any():
+        return True
+    if (rest := _beyond_the_sides(reading)) is not None:
+        return (rest <= 0).sum() * 2 > reading.rows
+    if "total" in first.concepts or _is_their_sum(reading, first, _SIDES[name]):
+        return True
+    if not meant & {"part", "segment", "rules"} or "aside" in meant or _is_named_as_part(first):
+        return False
+    # Beside "Arrivals", only "International" may as well be the rest as a part.
+    of_a_kind = not concepts(column.header, "service") and "part" not in meant
+    return of_a_kind or "domestic" in concepts(column.header, "region")
+
+
+def _is_their_sum(reading: Reading, whole: Profile, concept: str) -> bool:
+    """Whether the unread counts with this concept in their headers add up to it."""
+    figures = (c for c in reading.unread() if c.holds(Values.COUNTS))
+    parts = [c.numbers for c in figures if concept in c.concepts]
+    return len(parts) > 1 and (whole.numbers == pl.DataFrame(parts).sum_horizontal()).all()
+
+
+def _beyond_the_sides(reading: Reading) -> pl.Series | None:
+    """What a table's total has besides its arrivals and departures, if it has all three."""
+    counts = {name: reading.fields[name].numbers for name in reading.has(*f.MOVEMENTS)}
+    if len(counts) < len(f.MOVEMENTS):
+        return None
+    return counts["movements"] - counts["arrivals"] - counts["departures"]
+
+
 def _further_movements(reading: Reading, column: Profile) -> Question | None:
     """Beside a count that is not called the total, "GA movements" may be further ones."""
     if reading.has(*f.MOVEMENTS) != ["movements"] or not reading.inferred("movements"):
         return None
     first, meant = reading.fields["movements"], column.concepts
     cause = f"{column.quoted()} counts movements too, beside {first.label!r}."
-    if "total" in first.concepts:
+    if "total" in first.concepts or _is_their_sum(reading, first, "movement"):
         return None
     if meant - {"movement", "count"} == {"total"} and _is_larger(column, first):
         return about_unread(column, cause, ("it has them all", "movements"))
-    if "movement" in meant and (_is_a_part(first) or meant & {"aside", "other"}):
+    if "movement" in meant and (_is_named_as_part(first) or meant & {"aside", "other"}):
         both = setting("derive", f'movements="{first.label}" + "{column.label}"')
         return about_unread(column, cause).preferring(f"If they add up, give {both}.")
     return None
@@ -73,16 +91,14 @@ def _further_movements(reading: Reading, column: Profile) -> Question | None:
 
 def _rest_of_total(reading: Reading, column: Profile) -> Question | None:
     """A total may include circuits, which are among neither the arrivals nor the departures."""
-    if len(counts := reading.of(*f.MOVEMENTS)) < 3 or "movement" not in column.concepts:
-        return None
-    arrivals, departures, total = counts
-    rest = total.numbers - arrivals.numbers - departures.numbers
-    if not rest.sum() or not (rest == column.numbers).all():
+    rest = _beyond_the_sides(reading) if "movement" in column.concepts else None
+    if rest is None or not rest.sum() or not (rest == column.numbers).all():
         return None
     ways = {
-        f"ignore={arrivals.label},ignore={departures.label}": "the total is to count",
+        ",".join(f"ignore={side.label}" for side in reading.of(*_SIDES)): "the total is to count",
         f"ignore={column.label}": "only arrivals and departures are",
     }
+    total = reading.fields["movements"]
     cause = f"{total.quoted()} has {column.label!r} as well as the arrivals and departures."
     return with_options(cause, "columns", ways, column.label)
 
@@ -91,9 +107,9 @@ def _is_larger(column: Profile, other: Profile) -> bool:
     return (column.numbers > other.numbers).sum() * 2 > len(column.cells)
 
 
-def _is_a_part(column: Profile) -> bool:
+def _is_named_as_part(column: Profile) -> bool:
     """As "Day arrivals" and "27L arrivals" are, though "Arrivals per day" is not."""
-    return bool(re.match(r"(?i)day\b|\d", column.header) or column.concepts & {"rules"})
+    return bool(re.match(r"(?i)day\b|\d", column.header)) and "total" not in column.concepts
 
 
 def _missing_count(reading: Reading, column: Profile) -> Question | None:

@@ -153,10 +153,10 @@ def measures(reading: Trial, column: Profile) -> Question | None:
     if not others or not (wanted or "measure" in column.concepts):
         wanted = about("actual", "operated")
         others = about("scheduled", "compared") if wanted else []
-    if not others:
-        others = [value for value in about("compared") if "year" in concepts(value)]
+    if not others and column.filled == 1 and column.distinct > 1:
+        # "Last year" beside "This year".
+        others = [v for v in about("compared") if "year" in concepts(v) and len(v.split()) == 2]
         wanted = [value for value in column.values if value not in others]
-        others = others if wanted else []
     if others and wanted:
         cause = f"its rows count different things: {column.quoted(others[0])} says which."
         return only_some_rows(column, cause, wanted)
@@ -169,7 +169,8 @@ def measures(reading: Trial, column: Profile) -> Question | None:
 
 def overflights(reading: Trial, column: Profile) -> Question | None:
     """A tower's log may list the aircraft that only pass over."""
-    values = column.values if reading.kind == "flights" and column.holds(Values.FEW_WORDS) else []
+    at_home = reading.kind == "flights" and (reading.viewpoint.home or reading.has("airport"))
+    values = column.values if at_home and column.holds(Values.FEW_WORDS) else []
     passing = [value for value in values if means(value, "direction", "overflight")]
     if not passing or not reading.counts.filter(column.cells.is_in(passing)).any():
         return None

@@ -84,7 +84,7 @@ def by_date(sources: list[int], rows: pl.DataFrame) -> pl.DataFrame:
     dated = pl.col("source").is_in(sources)
     rows = rows.filter((dated.any() & ~dated.all()).over("key"))
     # Its midnights stand for the whole day, and must not fill the other row's blanks.
-    rows = _best_first(rows.with_columns(pl.when(~dated).then(time) for time in ACTUAL))
+    rows = _best_first(rows.with_columns(pl.when(~dated).then(pl.col(ACTUAL)).name.keep()))
     timed = pl.col("rank").filter(~dated).min().over("key")
     return pl.concat(_one_of_each(rows, pl.when(dated).then(timed).otherwise("rank")))
 
@@ -279,9 +279,7 @@ def _marketing(rows: pl.DataFrame) -> pl.Series:
     # A mark may name a flight, its airline, or nothing.
     starts = [name, pl.col("carrier").cast(pl.String), *(name.str.head(n) for n in (0, 2, 3))]
     operated = pl.concat(unmarked.select("key", operator=start) for start in starts)
-    # An airline's name, or its other code, matches no flight's, so it stands for any operator.
-    coded = marked.with_columns(operator.str.replace(r"^\D{3,}$", ""))
-    found = [coded.join(operated, on=["key", "operator"], how="semi")["rank"]]
+    found = [marked.join(operated, on=["key", "operator"], how="semi")["rank"]]
     # With no unmarked row, those that name each other or the same operator keep their first.
     for mine, theirs in (("operator", "operator"), ("name", "operator"), ("operator", "name")):
         first = rows.group_by("key", pl.col(theirs).alias(mine)).agg(first=pl.min("order"))

@@ -10,8 +10,8 @@ from aerostrata.ingest.records.batch import ENDS, USED, Batch, Reason, Status, d
 
 # Up to this share of a list of pairs may be there twice by mistake.
 _SLIPS = 0.1
-# A summary may count cancelled flights too, or lack some.
-_CLOSE, _MOST = 1.25, 0.8
+# A summary's figure may be this many times the flights: it may count both ways, and cancellations.
+_CLOSE = 2.25
 _ALIKE = (*ENDS, "carrier", "flight", "first_day", "status", "cells", *WEIGHTS)
 
 
@@ -32,22 +32,20 @@ def cleaned_lists(batches: list[Batch], unweighted: Collection[int]) -> list[Bat
 def without_summaries(
     batches: list[Batch], own: Collection[int], flown: pl.DataFrame
 ) -> list[Batch]:
-    """A user's `own` list only sums up the flights beside it, if its figures are close to theirs.
+    """A user's `own` list with no dates or airlines may only sum up the flights beside it.
 
-    `flown` has those flights by route.
+    It does if most of its figures are close to theirs. `flown` has those flights by route.
     """
     flown = flown.group_by(ENDS).agg(flown=pl.sum("flights"))
-    close = (pl.col("flights") / pl.col("flown")).is_between(1 / _CLOSE, _CLOSE).fill_null(False)
+    close = (pl.col("flights") / pl.col("flown")).is_between(1 / _CLOSE, _CLOSE)
 
-    def is_summary(batch: Batch) -> bool:
-        listed = batch.rows.filter(USED).group_by(ENDS).agg(pl.sum("flights"))
-        share = listed.join(flown, ENDS, "left").select(close.mean()).item() or 0
-        return batch.key[0] in own and share > _MOST
+    def cleaned(rows: pl.DataFrame) -> pl.DataFrame:
+        both = rows.join(flown, ENDS, "left", maintain_order="left")
+        total = pl.all_horizontal(pl.col("first_day", "carrier").is_null())
+        repeats = both.select((total & close).fill_null(False)).to_series()
+        return dropping(rows, repeats, Reason.DUPLICATE) if repeats.sum() * 2 > len(rows) else rows
 
-    return [
-        replace(b, rows=dropping(b.rows, USED, Reason.DUPLICATE)) if is_summary(b) else b
-        for b in batches
-    ]
+    return [replace(b, rows=cleaned(b.rows)) if b.key[0] in own else b for b in batches]
 
 
 def _in_one_file(rows: pl.DataFrame) -> pl.DataFrame:

@@ -21,8 +21,7 @@ _SMALLEST_AIRLINER = 19
 _UNRELATED = 0.3
 _ENOUGH_ROWS = 6
 _NEARLY_ALL = 0.9
-_PERIODS = {"day", "weekly", "monthly", "year"}
-_SUMS = {"total", *_PERIODS}
+_SUMS = {"total", "day", "weekly", "monthly", "year"}
 _OF_EACH = {"departure", "flight", "aircraft", "average"}
 
 
@@ -32,11 +31,7 @@ def settle_seats(reading: Reading) -> None:
         return
     seats = reading.fields["seats"]
     if reading.kind == "routes":
-        stated = [column.concepts & _PERIODS for column in reading.of("seats", "flights")]
-        if ({"day"} in stated or {"weekly"} in stated) and all(stated) and stated[0] != stated[-1]:
-            # A day's seats are not those of a week's flights.
-            reading.drop("seats")
-        elif reading.has("flights", "weekdays") and _are_of_each(reading, seats):
+        if reading.has("flights", "weekdays") and _are_of_each(reading, seats):
             reading.scaled_seats = _seats_of_all
             reading.notes.append(f"In {reading.name}, {seats.label!r} has each flight's seats.")
     elif reading.has(*f.PERIOD, "weekdays", "monday") and _are_sums(reading, seats):

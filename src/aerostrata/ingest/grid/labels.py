@@ -11,7 +11,7 @@ _MEASURE = {*SIDES, FILLER, "runway", "count", "movement", "flight", "number", "
 NOT_MOVEMENTS = {"passengers", "people", "seats", "load", "delay", "compared"}
 # Parts of one kind add up to the whole airport.
 _KINDS_OF_PART = ({"terminal", "gate", "side", "runway"}, {"part"}, {"rules"})
-_RUNWAY = re.compile(r"[0-3]\d ?[LRC]")
+_YEAR = re.compile(r"(19|20)\d\d")
 _HALF, _UNIT = pattern("clock", "am", "pm"), pattern("clock", FILLER)
 _HOUR = re.compile(
     rf"(?:1899-12-3[01] )?(?:{_UNIT}|x)?[ _]?"
@@ -30,7 +30,7 @@ def direction_and_rest(label: str) -> tuple[str | None, str]:
     """`T1 arrival flights` as ("arrival", "T1"). A letter gives a direction too, as in `A06`."""
     side = side_of_label(label)
     # "Starts" may mean many things, but over figures it counts departures.
-    if side == UNKNOWN and len(sides := concepts(label) & {*SIDES}) == 1 and _has_count(label):
+    if side == UNKNOWN and len(sides := concepts(label) & {*SIDES}) == 1 and _counts_a_side(label):
         (side,) = sides
 
     def kept(word: re.Match[str]) -> str:
@@ -44,19 +44,19 @@ def direction_and_rest(label: str) -> tuple[str | None, str]:
         return "" if measure and not (lettered and len(word[0]) == 1) else word[0]
 
     named = kind_of_part(label) is not None
-    rest = label if named else re.sub(r"[A-Za-zÀ-ɏ]+(?:-[a-z]+)?|[^\W\d_A-Za-zÀ-ɏ]+", kept, label)
+    rest = label if named else re.sub(r"[A-Za-zÀ-ɏ]+(?:-[oO]ffs?)?|[^\W\d_A-Za-zÀ-ɏ]+", kept, label)
     return None if side == UNKNOWN else side, " ".join(rest.replace("_", " ").split())
 
 
-def _has_count(label: str) -> bool:
+def _counts_a_side(label: str) -> bool:
     counts = {f"{side}+count" for side in SIDES}
     return any(counts & {*token.concepts} for token in tokens(label, "label"))
 
 
 def kind_of_part(label: str) -> int | None:
     """Which kind of share of an airport's traffic a label names: a terminal, a border or rules."""
-    if _RUNWAY.fullmatch(label):
-        return 0
+    if _YEAR.search(label):
+        return None
     words = [t for t in tokens(label, "label") if not t.text.isdigit()]
     for n, kind in enumerate(_KINDS_OF_PART):
         fits = [bool(kind & set(token.concepts)) for token in words]

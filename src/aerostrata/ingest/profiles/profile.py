@@ -234,7 +234,7 @@ class Profile:
             yield Values.CLOCK_NUMBERS
 
     def _of_weekdays(self) -> Iterator[Values]:
-        if self.mostly(weekly_flights) and _are_frequencies(self.values):
+        if self.mostly(weekly_flights) and self._are_frequencies():
             yield Values.FREQUENCIES
         if is_flags(self.examples) and max(map(len, self.examples)) == 7:
             yield from (Values.WEEKDAY, Values.WEEKDAYS)
@@ -243,6 +243,13 @@ class Profile:
             several = (text for text in self.values if len(weekdays(text) or "") > 1)
             if any(len(text) > 4 and not re.fullmatch(r"\d+[.,]\d+", text) for text in several):
                 yield Values.WEEKDAYS
+
+    def _are_frequencies(self) -> bool:
+        """Some are in words. "Daily" and 14 may be weekdays, unless their header counts flights."""
+        texts = [text for text in self.values if not is_blank(text)]
+        worded = [text for text in texts if Values.NUMBERS not in kinds_of(text)]
+        counted = self.concepts >= {"flight", "count"} or not all(map(weekdays, texts))
+        return bool(worded) and counted and all(map(weekly_flights, worded))
 
     def _are_airports(self) -> bool:
         """Half of all three-letter words are airports, so it takes many of them, or longer text."""
@@ -284,13 +291,6 @@ class Profile:
 # Unix times in seconds, milliseconds and finer, from 1989 to 2049; 2405130805; 202405130805.
 _STAMP_RANGES = [(6e8 * 1000**n, 2.5e9 * 1000**n) for n in range(4)]
 _STAMP_RANGES += [TEN_DIGITS, (1.93e11, 2.1e11), (1.93e13, 2.1e13)]
-
-
-def _are_frequencies(texts: list[str]) -> bool:
-    """Some are in words, and not all could be weekdays, as "Daily" and 14 could."""
-    texts = [text for text in texts if not is_blank(text)]
-    worded = [text for text in texts if not text.isdigit()]
-    return bool(worded) and all(map(weekly_flights, worded)) and not all(map(weekdays, texts))
 
 
 def _is_a_word(text: str) -> bool:

@@ -21,6 +21,7 @@ from aerostrata.ingest.reading.context import is_possible, preference
 from aerostrata.ingest.reading.names import named_year
 from aerostrata.ingest.reading.reading import Reading
 from aerostrata.ingest.reading.rules import CONTRARY, ENOUGH, Rules
+from aerostrata.ingest.values.series import only
 from aerostrata.ingest.values.stamps import DAY
 from aerostrata.ingest.values.weekdays import day_named, day_within
 
@@ -187,11 +188,9 @@ def assigned(start: Reading, layout: Layout, table: Rules | None = None) -> tupl
     return reading, total
 
 
-def _week(columns: list[Profile]) -> dict[int, Profile]:
-    """The column of each weekday. "Dom" is Spanish for Sunday only if it stands with the rest."""
-    days = [(day, c) for c in columns if (day := day_named(c.header) or day_within(c.header))]
-    middle = days[len(days) // 2][1].position if days else 0
-    return dict(sorted(days, key=lambda found: -abs(found[1].position - middle)))
+def _week(columns: list[Profile]) -> dict[int | None, Profile]:
+    """The column of each weekday. "Sun" prevails over "Intl/Dom", which has Spain's Sunday."""
+    return {day_within(c.header): c for c in columns} | {day_named(c.header): c for c in columns}
 
 
 def _takes(kind: str, start: Reading) -> bool:
@@ -271,23 +270,20 @@ def _as_turnarounds(start: Reading) -> Reading | None:
     reading.turnarounds = True
     if len(reading.has("arrival_flight", "departure_flight")) == 2:
         return reading
-    stay, dated = stays(reading, *came, *left, visits_only=True)
+    stay, dated = stays(reading, *came, *left)
+    if len(ends := reading.of(*f.ENDS)) == 2:
+        # Among the visits may be local flights, which take off and then land where they started.
+        local = ((ends[0].codes == ends[1].codes) & (stay < 0)).fill_null(False)
+        stay = stay.filter(~local) if local.sum() < _MOST * reading.rows else stay
     first = reading.fields[came[0]].position < reading.fields[left[0]].position
     follows = (stay > 0).sum() > 0.8 * stay.count()
     return reading if follows and (first or dated) else None
 
 
-def stays(
-    reading: Reading, arrival: str, departure: str, *, visits_only: bool = False
-) -> tuple[pl.Series, bool]:
-    """The minutes from each row's arrival to its departure, and whether dates vouch for them.
-
-    `visits_only` leaves out local flights, which take off and then land where they started.
-    """
+def stays(reading: Reading, arrival: str, departure: str) -> tuple[pl.Series, bool]:
+    """The minutes from each row's arrival to its departure, and whether dates vouch for them."""
     came, left = reading.stamps(arrival), reading.stamps(departure)
     exact = (left["day"] - came["day"]) * DAY + left["clock"] - came["clock"]
     minutes = exact.fill_null(reading.minutes_after(departure, arrival))
     blank = reading.is_zero(arrival) | reading.is_zero(departure)
-    if visits_only and len(ends := reading.of(*f.ENDS)) == 2:
-        blank |= ((ends[0].codes == ends[1].codes) & (minutes < 0)).fill_null(False)
-    return minutes.filter(~blank), exact.count() > 0
+    return only(~blank, minutes), exact.count() > 0

@@ -116,7 +116,7 @@ def _time(column: Profile, header: float | None, reading: Reading) -> bool:
         return False
     # "Scheduled" alone may head a count, and then its numbers are no clocks.
     planned = "scheduled" in column.concepts and "count" not in column.concepts
-    if (planned and _end_in_minutes(column)) or column.concepts & {"time", "block"}:
+    if (planned and _fits_clocks(column)) or column.concepts & {"time", "block"}:
         return True
     if "scheduled" in column.concepts and not column.concepts & {*SIDES}:
         return False
@@ -131,23 +131,24 @@ def _are_other_numbers(column: Profile, reading: Reading) -> bool:
     As clocks, those would all be in the small hours, or have minutes past 59.
     """
     numbers, meant = column.numbers.drop_nulls(), column.concepts
-    stated = meant & {"scheduled", "actual"} and "passengers" not in meant
-    if reading.kind != "flights" or stated or (numbers % 1 > 0).any():
+    if reading.kind != "flights" or (numbers % 1 > 0).any():
         return False
     small = column.distinct > _FEW_VALUES and (numbers.quantile(0.9) or 0) < _SIX_IN_THE_MORNING
     if meant & {"gate", "terminal", "passengers"}:
-        return small or not _end_in_minutes(column)
+        return small or not _fits_clocks(column)
     written = (c.concepts for c in reading.columns if c.holds(*WRITTEN_TIMES))
-    return small and any(other & {"scheduled", "actual", *SIDES} for other in written)
+    stated = meant & {"scheduled", "actual"}
+    return small and not stated and any(m & {"scheduled", "actual", *SIDES} for m in written)
 
 
-def _end_in_minutes(column: Profile) -> bool:
+def _fits_clocks(column: Profile) -> bool:
+    """Whether nearly all its numbers end in 00 to 59."""
     return (column.numbers % 100 >= 60).sum() <= 0.05 * len(column.cells)
 
 
 def _delay(column: Profile, *_: object) -> bool:
     """Delays with units are used only if all can be read. 05:30 may be minutes and seconds."""
-    readable = (text for text in column.values if not is_blank(text))
+    readable = (t for t in column.values if not (is_blank(t) or word_in(t) in column.outcomes))
     in_seconds = re.search(r"(?i)(?<!:)\bmm:ss", column.header)
     return column.holds(Values.NUMBERS) or not (
         in_seconds or whole_minutes(pl.Series([*readable], dtype=pl.String)).has_nulls()

@@ -88,7 +88,7 @@ def _find_outcomes(reading: Reading) -> None:
         reading.move("remarks", "status")
     # A board writes "Cancelled" in the place of a gate or a time.
     shown_in = [c for c in reading.columns if c.concepts & {"gate", "estimated"}]
-    shown_in += reading.of(*f.PLAN_OF)
+    shown_in += reading.of(*f.PLAN_OF, *f.DURATIONS)
     # CNX and CAN are airlines too, so it takes a whole word beside a flight's number.
     numbers = reading.of("flight", "arrival_flight", "departure_flight")
     shown_in += [c for c in numbers if all(re.search(r"[a-z]{6}|[^ -~]", w) for w in c.outcomes)]

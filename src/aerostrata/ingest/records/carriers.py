@@ -100,8 +100,9 @@ def codeshares(cells: Cells, carrier: pl.Series) -> dict[str, pl.Series]:
 
 
 def marks_operator(cells: pl.Series) -> pl.Series:
-    """Which cells of a column of codeshares say that another row flies."""
-    return each(cells, _operator, pl.String).is_not_null()
+    """Which cells of a column of codeshares point to another row. An airline's name does not."""
+    named = each(cells, _operator, pl.String).str.contains(r"^\D{4,}$")
+    return ~named.fill_null(True)
 
 
 def _flight_name(text: str) -> str | None:

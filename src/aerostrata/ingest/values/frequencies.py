@@ -5,7 +5,7 @@ import re
 from aerostrata.ingest.lexicon.lookup import concepts, tokens
 from aerostrata.ingest.values.weekdays import weekdays
 
-_TIMES = re.compile(r"(\d{1,2})(?!\d) ?[xX×]?")
+_TIMES = re.compile(r"(\d{1,2})(?:\.0)?(?!\d) ?[xX×]?")
 _IN_A_WEEK = {"day": 7, "week": 1}
 
 

@@ -8,12 +8,11 @@ from aerostrata.ingest.lexicon.lookup import pattern
 from aerostrata.ingest.values.series import distinct, only
 
 _SPACING = r"[\s'’\"=]"
-# 2:15, -0:05, 2h15, 2 hrs 15 mins, PT2H15M, +12 min, or a spreadsheet's time.
-DURATION = (
-    r"^(?:1899-12-3[01] |PT|[-−+] ?)?"
-    r"(?:([0-9]{1,2}) ?(?::|[hH]\D*)([0-9]{1,2})?"
-    rf"|([0-9]+) ?(?i:m|min[a-z]*\.?|分钟?|')(?i: (?:{pattern('clock', 'early', 'late')}))?$)"
-)
+_HOURS_AND_MINUTES = r"([0-9]{1,2}) ?(?::|[hH]\D*)([0-9]{1,2})?"
+_MINUTES = r"([0-9]+) ?(?i:m|min[a-z]*\.?|分钟?|')"
+_REMARK = rf"(?i: (?:{pattern('clock', 'early', 'late')}))?(?: \(.*\))?$"
+# 2:15, -0:05, 2h15, 2 hrs 15 mins, PT2H15M, 12 min late, or a spreadsheet's time.
+DURATION = rf"^(?:1899-12-3[01] |PT|[-−+] ?)?(?:{_HOURS_AND_MINUTES}|{_MINUTES}{_REMARK})"
 _EARLY = rf"(?i)^[-−]|\b({pattern('clock', 'early')})$"
 ON_TIME = rf"(?i)^({pattern('clock', 'on time')})$"
 
@@ -75,7 +74,7 @@ def whole_minutes(cells: pl.Series) -> pl.Series:
             hours, minutes, alone = (parts[n].cast(pl.Float64) for n in range(3))
             length = (hours * 60 + minutes.fill_null(0)).fill_null(alone)
             # A spreadsheet may show four minutes early as 23:56.
-            length = (length - 24 * 60).zip_with((hours == 23).fill_null(False), length)
+            length = (length - 24 * 60).zip_with(text.str.contains(r"(^| )23:"), length)
             signed = (-length).zip_with(text.str.contains(_EARLY), length)
             plain = numbers([text])[0].fill_null(signed)
         cells = plain

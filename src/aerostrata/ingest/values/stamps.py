@@ -25,6 +25,7 @@ _Head = tuple[str, int | None, int | None, int | None, int | None]
 _PARTS = ("day", "clock", "offset")
 _TAIL = ("minute", "half", "offset")
 _GLANCE = 50
+_DAWN = 6
 _EXCEL_EPOCH_DAY = -25569
 # A spreadsheet's time cell has this date.
 _EXCEL_ZERO = re.compile(r"1899-12-3[01]|1900-01-00|1904-01-01")
@@ -256,11 +257,17 @@ def _is_dotted_date(text: str) -> bool:
     return bool(parts and 0 < int(parts[1]) <= 31 and 0 < int(parts[2]) <= 12 and parts[3] != "00")
 
 
-def _undated(head: _Head, hours_later: int) -> _Head:
-    """A spreadsheet's 24:30. Among real dates, the same day is a database's blank."""
-    written, hour, *_ = head
-    timed = written == _EXCEL_NEXT_DAY and hour is not None
-    return ("", (hour or 0) + hours_later, *head[2:]) if timed else head
+def _without_excel_day(heads: list[_Head]) -> list[_Head]:
+    """A spreadsheet writes 24:30 on 1 January 1900, but pandas writes every clock on that day."""
+    clocks = [(written, hour) for written, hour, *_ in heads if hour is not None]
+    by_pandas = all(written for written, _ in clocks) and any(hour > _DAWN for _, hour in clocks)
+    later = 0 if by_pandas else 24
+    return [
+        ("", head[1] + later, *head[2:])
+        if head[0] == _EXCEL_NEXT_DAY and head[1] is not None
+        else head
+        for head in heads
+    ]
 
 
 def _written(cells: pl.Series, order: str | None) -> pl.DataFrame:
@@ -269,9 +276,8 @@ def _written(cells: pl.Series, order: str | None) -> pl.DataFrame:
     heads = [_head(text) for text in texts]
     days = read_days({head[0] for head in heads if head[0]}, order)
     if _EXCEL_NEXT_DAY in days and not any(days.values()):
-        # Where no clock is on the day before it, it is the date that pandas gives a bare clock.
-        later = 24 * any(not written and hour is not None for written, hour, *_ in heads)
-        heads = [_undated(head, later) for head in heads]
+        # Among real dates, the same day is a database's blank.
+        heads = _without_excel_day(heads)
     # A clock under a date that cannot be read must not pass for a bare clock.
     rows = [
         (days.get(written), *(clock if not written or days[written] is not None else [None] * 4))

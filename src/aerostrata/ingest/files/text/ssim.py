@@ -53,6 +53,8 @@ _NO_SEATS = r"(LL|PP)[0-9]*|V ?V.*"
 # The traffic restrictions that allow no connection: no traffic (A), local traffic only (B), not
 # displayed (H), technical landing (I), and stopover traffic only (M, T).
 _NO_CONNECTIONS = list("ABHIMT")
+# The service types of passengers and of cargo in a surface vehicle.
+BY_ROAD = ["U", "V"]
 
 
 def is_ssim(start: bytes) -> bool:
@@ -115,7 +117,7 @@ def _legs(records: pl.DataFrame, until: date | None) -> pl.DataFrame:
             seats=pl.coalesce(map(_seats, ["cabin", "booking_classes"])),
             connects=~pl.col("barred") & ~restriction.is_in(_NO_CONNECTIONS).fill_null(False),
             codeshare=pl.col("duplicate") | pl.col("disclosure").is_in(["L", "Z"]),
-            surface=pl.col("service").is_in(["U", "V"])
+            surface=pl.col("service").is_in(BY_ROAD)
             | pl.col("aircraft").is_in(["BUS", "TRN", "TRS", "RFS", "LMO", "LCH"]),
             # After a layover of a day or more, the next flight of that number is not the one meant.
             onward=pl.when(pl.col("layover").is_in(["", "0"])).then("onward"),

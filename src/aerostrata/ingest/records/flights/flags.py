@@ -4,14 +4,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from aerostrata.ingest.files.text.ssim import BY_ROAD
 from aerostrata.ingest.lexicon.meanings import has_stops, is_surface
 from aerostrata.ingest.mapping.fields import ACTUAL_OF, AT_RUNWAY, PLAN_OF
 from aerostrata.ingest.records.cells import Cells
 from aerostrata.ingest.records.endpoints import Endpoint, Gazetteer
 from aerostrata.ingest.values.words import each, says_yes
-
-# IATA's service types for passengers and for cargo in a surface vehicle.
-_BY_ROAD = ["U", "V"]
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,9 @@ def read_surface(cells: Cells) -> pl.Series:
         if cells[field].dtype == pl.String:
             found |= each(cells[field], is_surface, pl.Boolean).fill_null(False)
     if "service" in cells and cells.plan.layout.is_inferred:
-        found |= cells["service"].cast(pl.String).is_in(_BY_ROAD).fill_null(False)
+        # The letters are IATA's if some are J, for a scheduled passenger flight.
+        letters = cells["service"].cast(pl.String)
+        found |= (letters.is_in(BY_ROAD) & ("J" in letters)).fill_null(False)
     return found | says_yes(cells.get("surface", found))
 
 
