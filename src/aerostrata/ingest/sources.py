@@ -23,7 +23,6 @@ from aerostrata.ingest.mapping.table import Question, TableMapping
 from aerostrata.ingest.own_results import without_own_results, without_results
 from aerostrata.ingest.profiles.sample import ROWS
 from aerostrata.ingest.tables import Group, PlainSheets, grouped, plain_tables
-from aerostrata.ingest.values.zones import LOCAL
 from aerostrata.reference.airports import Places
 
 _PROBLEMS_SHOWN = 5
@@ -173,9 +172,11 @@ def _flight_file(name: str, sheet: Sheet, options: Options) -> _Table:
 def _inferred(group: Group, places: Places) -> list[_Table]:
     try:
         found = Inference(group.tables, group.samples, group.given, places)
-        if any(question.choices == (LOCAL,) for question in found.questions):
-            # With one possible answer, there is nothing to ask.
-            found = Inference(group.tables, group.samples, replace(group.given, zone=LOCAL), places)
+        for question in found.questions:
+            # Where only one clock fits, there is nothing to ask.
+            if question.setting == "timezone" and len(question.choices) == 1:
+                given = replace(group.given, zone=question.choices[0])
+                found = Inference(group.tables, group.samples, given, places)
         mapping = mapping_of(found, group.tables[0])
         if mapping.questions:
             return [_Table(replace(mapping, name=table.name)) for table in group.tables]

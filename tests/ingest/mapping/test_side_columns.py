@@ -138,3 +138,16 @@ def test_overflights_are_asked_about(reads):
     text = written(f"{HEADER},Flight Type", ROW + ",{odd:Training/Overflight}")
     with pytest.raises(InputError, match="no movements here"):
         reads(text, airport="FRA")
+
+
+def test_one_airports_log_may_keep_its_own_clock_at_the_far_ends(reads):
+    """Tokyo is 1,800 km from Shanghai and an hour ahead, and Bangkok 2,900 km and one behind."""
+    rows = (
+        f"2024-05-{day},MU{hour}{n},PVG,{far},{hour}:10,{hour + hours}:{minutes}"
+        for day in range(13, 20)
+        for hour in range(10, 20)
+        for n, (far, hours, minutes) in enumerate([("NRT", 2, 55), ("BKK", 4, 15)])
+    )
+    found = moves(reads("\n".join(["Date,Flight,From,To,STD,STA", *rows])))
+    assert {"PVG out 2024-05-13 10:10", "NRT in 2024-05-13 22:55"} <= {*found}
+    assert "NRT in 2024-05-13 12:55" not in found

@@ -8,11 +8,13 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import polars as pl
 
+from aerostrata.core.arrays import Floats
 from aerostrata.core.words import counted, long_date
 from aerostrata.ingest.checks.trial import AMOUNT, Trial
 from aerostrata.ingest.lexicon.lookup import concepts, listed_concepts, pattern
 from aerostrata.ingest.lexicon.meanings import ZONED_CLOCK
 from aerostrata.ingest.mapping import fields as f
+from aerostrata.ingest.mapping.direction import NEARLY_ALL
 from aerostrata.ingest.mapping.table import Question
 from aerostrata.ingest.profiles.profile import Profile
 from aerostrata.ingest.reading.reading import with_options
@@ -65,7 +67,8 @@ def clocks(reading: Trial) -> Iterator[Question]:
             f"the times in {column.quoted()} seem to be on one clock at all airports: {evidence}."
         )
         code, own = _busiest(moves, "code").select("code", "zone").row(0)
-        ways = {own: f"they are on {code}'s clock"} | ways
+        others = {} if _sleeps_as_read(reading, moves) else ways
+        ways = {own: f"they are on {code}'s clock"} | others
     else:
         return
     yield with_options(cause, "timezone", ways)
@@ -185,16 +188,28 @@ def _moved(before: pl.DataFrame, after: pl.DataFrame, minutes: int) -> bool:
     return any(misfit(0, width) > 3 * misfit(minutes, width) + 30 for width in (5, 15, 60))
 
 
+def _hours(own: pl.DataFrame, sign: int) -> Iterator[Floats]:
+    """One airport's movements by hour: as they are read, and then on the other clock."""
+    east = Clocks((own["zone"][0],)).to_local(own["time"]) - own["time"]
+    for minutes in (own["time"], own["time"] + sign * east):
+        yield np.bincount(minutes % DAY // 60, own["weight"], 24).astype(float)
+
+
+def _sleeps_as_read(reading: Trial, moves: pl.DataFrame) -> bool:
+    """Whether it is one airport's log, whose nights would be far busier if it were in UTC."""
+    own = _busiest(moves, "code")
+    if own.height < max(_ENOUGH_MOVEMENTS, NEARLY_ALL * reading.records.filter(PLANNED).height):
+        return False
+    read, other = _hours(own, 1)
+    return bool(other[_NIGHT].sum() > max(3 * read[_NIGHT].sum(), 3 * _BUSY_NIGHT * own.height))
+
+
 def _nights(moves: pl.DataFrame, sign: int) -> str | None:
     """An airport that flies through the night, and would sleep through it on the other clock."""
     own = _busiest(moves, "code")
     if own["weight"].sum() < _ENOUGH_MOVEMENTS:
         return None
-    east = Clocks((own["zone"][0],)).to_local(own["time"]) - own["time"]
-    read, other = (
-        np.bincount(minutes % DAY // 60, own["weight"], 24)
-        for minutes in (own["time"], own["time"] + sign * east)
-    )
+    read, other = _hours(own, sign)
     total, night = read.sum(), read[_NIGHT].sum()
     # A cargo hub's two waves fill only a few hours.
     all_day = np.count_nonzero(read > total / 100) >= _HOURS_OF_A_DAY

@@ -11,6 +11,7 @@ from aerostrata.ingest.lexicon.lookup import concepts, means, senses
 from aerostrata.ingest.lexicon.meanings import (
     SIDES,
     UNKNOWN,
+    direction,
     has_stops,
     is_blank,
     outcome,
@@ -196,7 +197,8 @@ def _direction(column: Profile, header: float | None, _: Reading) -> bool:
     """IN is a country's code too, "Landed" a status, and D beside I is domestic."""
     if column.words.keys() >= {"d", "i"}:
         return False
-    status = "status" in column.concepts and column.holds(Values.STATUSES)
+    others = column.holds(Values.STATUSES) or UNKNOWN in map(direction, column.words)
+    status = "status" in column.concepts and others
     return header is not None or not (status or "geography" in column.concepts)
 
 

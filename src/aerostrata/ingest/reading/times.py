@@ -43,7 +43,7 @@ def settle_times(reading: Reading) -> Iterator[Question]:
         # With both ends timed and no direction, a row has no airport of its own to be timed at.
         timed = len(reading.timed_sides()) == 2
         spare = len(reading.has(*at_ends)) == 2 or (timed and not reading.has("direction"))
-        if len(reading.has(*f.ENDS)) == 2 and spare:
+        if spare and (len(reading.has(*f.ENDS)) == 2 or reading.turnarounds):
             reading.drop(name)
     _drop_strays(reading)
     _drop_copies_of_estimates(reading)
