@@ -168,7 +168,7 @@ THREE_ROUTES = ["FRA-MAD 14", "MAN-FRA 3", "MAN-LHR 7"]
     [
         "From,To,Frequency\nMAN,LHR,Daily\nMAN,FRA,3x weekly\nFRA,MAD,2x daily",
         'From,To,Frequency\nMAN,LHR,Daily\nMAN,FRA,"Mon, Wed, Fri"\nFRA,MAD,14x',
-        "Flights\n\nTo/From,MAN,LHR,FRA,MAD\nMAN,,,,\nLHR,Daily,,,\nFRA,3x,,,\nMAD,,,14x,",
+        "Flights\n\nTo/From,MAN,LHR,FRA,MAD,Note\nMAN,,,,\nLHR,7x,,,,Seasonal\nFRA,3x,,,\nMAD,,,14x,",
         "From,To,Weekly,Launch date\nMAN,LHR,7x,2024-03-31\nMAN,FRA,3x,2024-04-15\nFRA,MAD,14x,",
         "Route,Flights 2023,Block time\nMAN to LHR,7,0:55\nMAN to FRA,3,1:45\nFRA to MAD,14,2:35",
         "O&D,ASK,Ops/Week\nMAN-LHR,306180,7\nMAN-FRA,449280,3\nFRA-MAD,3578400,14",
@@ -186,6 +186,12 @@ def test_a_matrix_may_hold_other_things(reads):
         reads(matrix)
     with pytest.raises(InputError, match="not recognised"):
         reads(f"Flight times\n\n{matrix}")
+
+
+def test_objects_in_cells_are_no_airports(reads):
+    rows = (f"{{'Code': '{code}', 'Time': '13:15'}};{{'Code': 'ZRH'}}" for code in ("ACE", "AGP"))
+    with pytest.raises(InputError, match="Departure"):
+        reads("\n".join(["Departure;Arrival", *rows]))
 
 
 def test_revenue_is_no_count_of_flights(reads):

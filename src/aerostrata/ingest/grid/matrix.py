@@ -12,6 +12,7 @@ from aerostrata.ingest.values.marks import operating_marks
 _FEWEST_AIRPORTS = 3
 _ENDS = ("origin", "destination")
 _NAME = re.compile(r"[^\W\d]{2}")
+_FIGURE = re.compile(r"\d|\W*$")
 _FLIGHTS = {"flight", "movement", "frequency"}
 # "Flight times" are no flights, though "Passenger flights" are.
 _NEVER_FLIGHTS = {"time", "duration", "minute", "hour", "fare", "delay"}
@@ -30,6 +31,9 @@ def with_pairs_as_rows(table: PlainTable) -> PlainTable:
     said = concepts(" ".join([table.title, corner, re.split(r"[/\[]", table.name)[-1]]))
     if said & _NEVER_FLIGHTS or (said & _OTHER_THINGS and not said & _FLIGHTS):
         return table
+    across = {
+        p: name for p, name in across.items() if name in both or table.mostly(p, _FIGURE.match)
+    }
     rows = table.rows.filter(~column(0).is_in([*filter(is_total, down)]))
     rows = rows.unpivot([*map(str, across)], index=["line", "written", "0"])
     far_end = pl.col("variable").cast(pl.Int64).replace_strict(across)

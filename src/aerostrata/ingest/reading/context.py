@@ -68,7 +68,8 @@ def _airport(column: Profile, header: float | None, _: Reading) -> bool:
     sided = meant & {*SIDES} and not meant & {*f.ENDS, "airport", "city", "route"}
     if sided and not understood and not column.holds(Values.CODES):
         return False
-    if column.mostly(lambda text: "://" in text):
+    # Links, and the objects that pandas leaves in cells, are no names.
+    if column.mostly(re.compile(r"://|^\{").search) and not column.holds(Values.CODES):
         return False
     return not (column.holds(*_NO_PLACES) or letters or airlines or numbers or flights or routes)
 

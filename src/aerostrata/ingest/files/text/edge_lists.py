@@ -26,6 +26,7 @@ _EDGE = (
 _CODE = r"[A-Z]{3,4}"
 # No service calls at so many airports, so a line with more is no route.
 _MOST_CALLS = 12
+_NEARLY_ALL = 0.9
 _WEIGHT = rf"""['"](?:weight|flights)['"]: *({_NUMBER})"""
 
 
@@ -53,16 +54,17 @@ def edge_list_sheet(stream: Stream, start: str, name: str) -> Sheet | None:
 
 
 def _is_adjacency_list(lines: list[str]) -> bool:
-    if not all(re.fullmatch(rf"(\s*{_CODE}\b[,;]*)+\s*", line) for line in lines):
+    coded = (line for line in lines if re.fullmatch(rf"\W*({_CODE}\b\W*)+", line))
+    rows = [re.findall(_CODE, line) for line in coded]
+    if len(rows) < _NEARLY_ALL * len(lines):
         return False
-    rows = [re.findall(_CODE, line) for line in lines]
     once = len({row[0] for row in rows}) == len(rows) and all(len({*r}) == len(r) for r in rows)
     return once and max(map(len, rows), default=0) > _MOST_CALLS
 
 
 def _adjacent() -> pl.Expr:
     """The edges from the first airport of each line to the others."""
-    airports = pl.col("written").str.extract_all(r"\w+")
+    airports = pl.col("written").str.extract_all(r"\b\w{3,4}\b")
     return airports.list.eval(pl.element().first() + " " + pl.element().slice(1)).alias("edge")
 
 
