@@ -36,6 +36,14 @@ def test_a_summary_of_routes_adds_no_flights(reads, book):
         assert traffic.routes()["flights"].sum() == true_hours().total()
 
 
+def test_daily_totals_leave_a_schedule_its_hours_if_they_only_sum_it_up(reads):
+    schedule = written(HEADER.replace(",Actual", ""), ROW.replace(",{actual}", ""))
+    summary = "Date,Arrivals,Departures\n2024-05-13,7,5\n2024-05-14,7,5\n2024-05-15,7,{}"
+    assert counted_hours(reads(schedule, summary.format(5), airport="FRA")) == true_hours()
+    flown = reads(schedule, summary.format(3), airport="FRA").movements("FRA", minutes=1440)
+    assert flown["departures"].to_list() == [5, 5, 3]
+
+
 def test_a_route_list_with_other_figures_is_no_summary(book):
     sheets = book({"Log": LOG, "Network": TOP_ROUTES.replace(",3", ",700")})
     assert read(sheets, airport="FRA").routes()["flights"].sum() == true_hours().total() + 1400
@@ -69,8 +77,9 @@ def test_clocks_with_dots_and_seconds_are_no_dates(reads):
 
 
 @pytest.mark.parametrize(("status", "landed"), [("Diverted to BRU", "BRU"), ("Air return", "MAN")])
-def test_a_status_may_say_where_a_flight_landed(reads, status, landed):
-    text = f"Date,Flight,From,To,ATD,ATA,Status\n2024-05-13,BA1,MAN,FRA,08:07,10:11,{status}"
+@pytest.mark.parametrize("header", ["Status", "Remarks"])
+def test_a_status_may_say_where_a_flight_landed(reads, header, status, landed):
+    text = f"Date,Flight,From,To,ATD,ATA,{header}\n2024-05-13,BA1,MAN,FRA,08:07,10:11,{status}"
     assert moves(reads(text)) == sorted(
         [f"{landed} in 2024-05-13 10:11", "MAN out 2024-05-13 08:07"]
     )

@@ -201,7 +201,13 @@ def _sleeps_as_read(reading: Trial, moves: pl.DataFrame) -> bool:
     if own.height < max(_ENOUGH_MOVEMENTS, NEARLY_ALL * reading.records.filter(PLANNED).height):
         return False
     read, other = _hours(own, 1)
-    return bool(other[_NIGHT].sum() > max(3 * read[_NIGHT].sum(), 3 * _BUSY_NIGHT * own.height))
+    night, other_night = (hours[_NIGHT].sum() / own.height for hours in (read, other))
+    return _is_busy_all_day(read) and night < 2 * _BUSY_NIGHT < other_night / 2
+
+
+def _is_busy_all_day(hours: Floats) -> bool:
+    """A cargo hub's two waves fill only a few hours."""
+    return bool(np.count_nonzero(hours > hours.sum() / 100) >= _HOURS_OF_A_DAY)
 
 
 def _nights(moves: pl.DataFrame, sign: int) -> str | None:
@@ -211,9 +217,7 @@ def _nights(moves: pl.DataFrame, sign: int) -> str | None:
         return None
     read, other = _hours(own, sign)
     total, night = read.sum(), read[_NIGHT].sum()
-    # A cargo hub's two waves fill only a few hours.
-    all_day = np.count_nonzero(read > total / 100) >= _HOURS_OF_A_DAY
-    if not all_day or night < _BUSY_NIGHT * total or other[_NIGHT].sum() > night / 6:
+    if not _is_busy_all_day(read) or night < _BUSY_NIGHT * total or other[_NIGHT].sum() > night / 6:
         return None
     return (
         f"as they are read, {night / total:.0%} of {own['code'][0]}'s movements are between 01:00 "

@@ -29,15 +29,7 @@ from aerostrata.ingest.records.batch import Reason
 _MOST_STATUSES = 5
 # A column that has the far end on this share of the rows is of the same flights' other stops.
 _MOST = 0.7
-_NO_ACTUAL_TIMES = {
-    "scheduled",
-    "requested",
-    "estimated",
-    "operations",
-    "duration",
-    "delay",
-    "gate",
-}
+_NOT_ACTUAL = {"scheduled", "requested", "estimated", "operations", "duration", "delay", "gate"}
 _OF_TIMES = ("scheduled", "actual", "runway", "block", "hour", "date", *SIDES, *f.ENDS)
 # What a header is about, for each concept that shows a column to be harmless.
 _SUBJECTS = {
@@ -213,7 +205,7 @@ def _actual_times(reading: Trial, column: Profile) -> Question | None:
     timed = true_times(reading) or reading.has(*f.ESTIMATES)
     if reading.kind != "flights" or (timed and not guessed):
         return None
-    known = column.concepts & _NO_ACTUAL_TIMES
+    known = column.concepts & _NOT_ACTUAL
     estimates = (c.cells for c in reading.columns if "estimated" in c.concepts)
     timed_too = column.holds(*WRITTEN_TIMES, Values.CLOCK_NUMBERS)
     if not timed_too or known or any(map(column.cells.equals, estimates)):

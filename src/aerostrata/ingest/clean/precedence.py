@@ -74,6 +74,14 @@ def unless_flown(rows: pl.DataFrame, flown: pl.DataFrame) -> pl.DataFrame:
     return dropping(rows, covered.to_series(), Reason.COUNTED)
 
 
+def unless_planned(rows: pl.DataFrame, planned: pl.DataFrame) -> pl.DataFrame:
+    """Daily totals that all equal those of a schedule's `planned` bins are only its summary."""
+    totals = planned.group_by("airport", day=pl.col("time") // DAY).agg(planned=pl.sum("movements"))
+    both = rows.filter(USED).join(totals, _AIRPORT_DAY, "left")
+    repeats = (both["minutes"] == DAY) & both["movements"].eq_missing(both["planned"])
+    return dropping(rows, USED, Reason.COUNTED) if repeats.all() else rows
+
+
 def _partly_listed(rows: pl.DataFrame, days: pl.DataFrame) -> list[str]:
     """The airports whose flights are only some of those counted, such as one airline's."""
     sums = (

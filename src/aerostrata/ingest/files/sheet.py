@@ -9,7 +9,7 @@ import polars as pl
 from aerostrata.core.errors import InputError
 
 HEAD_ROWS = 400
-# What a further, last cell says in a row that its workbook shows so.
+# The text of a cell that is added to each row which its workbook shows struck through.
 STRUCK = "struck through"
 
 Row = list[str]

@@ -20,7 +20,8 @@ _RUN = 30
 # A column with more values than this is not one of words.
 MOST_WORDS = 2_000
 _FEW_VALUES = 60
-MENTIONS = rf"(?i)\b({pattern('status', 'cancelled', 'cancelled alone', 'diverted', 'not')})\b"
+_OUTCOMES = ("cancelled", "cancelled alone", "diverted", "diverted+returned", "not")
+MENTIONS = rf"(?i)\b({pattern('status', *_OUTCOMES)})\b"
 MENTIONS += rf"|[^\x00-\x7f]({pattern('status', 'cancelled', 'diverted')})|^[^\x00-\x7f]{{2,4}}$"
 # It only narrows down the cells to look up. With Unicode's classes it would take 60 ms to compile.
 MENTIONS = MENTIONS.replace(r"\w*", ".*").replace(r"[\W_]+", ".+")

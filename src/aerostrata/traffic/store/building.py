@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from aerostrata.ingest.clean.overlaps import FLIGHTS, as_batches, count_rows
+from aerostrata.ingest.clean.precedence import unless_planned
 from aerostrata.ingest.clean.reconcile import Reconciled
 from aerostrata.ingest.clean.route_lists import cleaned_lists, without_summaries
 from aerostrata.ingest.flight_file.layout import manifest_of
@@ -46,6 +47,8 @@ def build_store(
     if counts:
         batches = list(reconciled.partitions.of(list(counts)).each(_identity))
         rows, notes = count_rows(batches, counts, reconciled.facts, gazetteer, _flown_hours(store))
+        if flights and store.basis == "scheduled":
+            rows = unless_planned(rows, store.bins(None, 60, None))
         used = rows.filter(USED)
         flawed = rows.filter("flawed", pl.col("reason").is_in(_FLAWED_REASONS))
         blanks = rows.filter(~pl.col("flawed"), reason=Reason.NO_COUNT)
