@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from aerostrata.core.errors import InputError
 from aerostrata.ingest.files.sheet import Row, Sheet
@@ -29,6 +30,7 @@ from aerostrata.reference.airports import Places
 
 # With this many rows, a code on nearly all of them is the table's own airport.
 _SOME_ROWS = 8
+_CODE = re.compile("[A-Z]{3,4}")
 
 
 @dataclass
@@ -151,7 +153,7 @@ def _layout(table: PlainTable) -> object:
         return object()
     labelled = (*table.name.rsplit("/", 1), table.title)
     rows = [row for row in table.head if any(row)]
-    codes = {c for row in rows[:_SOME_ROWS] for c in row if c and re.fullmatch("[A-Z]{3,4}", c)}
+    codes = filter(_CODE.fullmatch, filter(None, set(chain(*rows[:_SOME_ROWS]))))
     least = 0.9 * max(len(rows), _SOME_ROWS)
     usual = {code for code in codes if sum(code in row for row in rows) > least}
     return (

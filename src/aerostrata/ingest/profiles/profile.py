@@ -234,7 +234,7 @@ class Profile:
             yield Values.CLOCK_NUMBERS
 
     def _of_weekdays(self) -> Iterator[Values]:
-        if self.mostly(weekly_flights) and self._are_frequencies():
+        if self.distinct <= _EXAMPLES and self._are_frequencies():
             yield Values.FREQUENCIES
         if is_flags(self.examples) and max(map(len, self.examples)) == 7:
             yield from (Values.WEEKDAY, Values.WEEKDAYS)
@@ -246,10 +246,12 @@ class Profile:
 
     def _are_frequencies(self) -> bool:
         """Some are in words. "Daily" and 14 may be weekdays, unless their header counts flights."""
+        if self._shares[Values.NUMBERS] == 1 or not self.mostly(weekly_flights, 0.9):
+            return False
         texts = [text for text in self.values if not is_blank(text)]
-        worded = [text for text in texts if Values.NUMBERS not in kinds_of(text)]
+        worded = (text for text in texts if Values.NUMBERS not in kinds_of(text))
         counted = self.concepts >= {"flight", "count"} or not all(map(weekdays, texts))
-        return bool(worded) and counted and all(map(weekly_flights, worded))
+        return counted and all(map(weekly_flights, worded))
 
     def _are_airports(self) -> bool:
         """Half of all three-letter words are airports, so it takes many of them, or longer text."""

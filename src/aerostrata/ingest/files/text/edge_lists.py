@@ -24,6 +24,7 @@ _EDGE = (
     rf"(?:[\s,;]+(?P<Flights>{_NUMBER})|[\s,;]+(?P<attributes>\{{.*\}}))?\s*$"
 )
 _CODE = r"[A-Z]{3,4}"
+_ONLY_CODES = re.compile(rf"\W*({_CODE}\b\W*)+")
 # No service calls at so many airports, so a line with more is no route.
 _MOST_CALLS = 12
 _NEARLY_ALL = 0.9
@@ -54,8 +55,7 @@ def edge_list_sheet(stream: Stream, start: str, name: str) -> Sheet | None:
 
 
 def _is_adjacency_list(lines: list[str]) -> bool:
-    coded = (line for line in lines if re.fullmatch(rf"\W*({_CODE}\b\W*)+", line))
-    rows = [re.findall(_CODE, line) for line in coded]
+    rows = [re.findall(_CODE, line) for line in filter(_ONLY_CODES.fullmatch, lines)]
     if len(rows) < _NEARLY_ALL * len(lines):
         return False
     once = len({row[0] for row in rows}) == len(rows) and all(len({*r}) == len(r) for r in rows)
