@@ -69,6 +69,7 @@ _SPAN = re.compile(
     r"|(?<=\d[A-Z]{3})-|(?<=\w{7})-|(?<=\d[A-Z]{3}\d\d)\s*)(.{5,})"
 )
 OPEN_END = re.compile(rf"(?i){pattern('cell', 'open')}|.*(9999|2099|2999).*")
+_DURATION = f"{ON_TIME}|{DURATION}"
 _CLOCK_WITHIN = re.compile(r"(?<![\d:+-])\d\d?:[0-5]\d(?!\d)")
 _FLIGHT = re.compile(r"([A-Z]{2,3}|[A-Z]\d|\d[A-Z])[ -]?\d{1,4}[A-Z]{0,2}")
 _REGISTRATION = re.compile(r"[A-Z\d]{1,2}-[A-Z]{3,4}|N\d{2,5}[A-Z]{0,2}|B-?\d{4}")
@@ -92,7 +93,7 @@ def kinds_of(text: str) -> frozenset[Values]:
         digits = re.sub(r"\.0+$", "", text)
         found = {Values.DATES: year_first(digits), Values.MONTHS: _MONTH.fullmatch(digits)}
         return frozenset({Values.NUMBERS, *(kind for kind in found if found[kind] is not None)})
-    lasting = [Values.DURATIONS] if re.match(f"{ON_TIME}|{DURATION}", text) else []
+    lasting = [Values.DURATIONS] if re.match(_DURATION, text) else []
     return frozenset({Values.TEXT, *lasting, *(_of_times(text) or _of_words(text))})
 
 

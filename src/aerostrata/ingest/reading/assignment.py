@@ -64,6 +64,8 @@ _SAME_FIELD = {
 _NESTING = rules.VAGUE | {"service", "aircraft", "route", "airport", "operating"}
 _TIE = 0.05
 _MOST = 0.65
+# With a greater share of local flights, the few other rows may be slips, and no visits.
+_MOST_LOCAL = 0.65
 
 
 @dataclass(frozen=True)
@@ -274,7 +276,7 @@ def _as_turnarounds(start: Reading) -> Reading | None:
     if len(ends := reading.of(*f.ENDS)) == 2:
         # Among the visits may be local flights, which take off and then land where they started.
         local = ((ends[0].codes == ends[1].codes) & (stay < 0)).fill_null(False)
-        stay = stay.filter(~local) if local.sum() < _MOST * reading.rows else stay
+        stay = stay.filter(~local) if local.sum() < _MOST_LOCAL * reading.rows else stay
     first = reading.fields[came[0]].position < reading.fields[left[0]].position
     follows = (stay > 0).sum() > 0.8 * stay.count()
     return reading if follows and (first or dated) else None

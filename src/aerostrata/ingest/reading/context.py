@@ -198,8 +198,9 @@ def _direction(column: Profile, header: float | None, _: Reading) -> bool:
     """IN is a country's code too, "Landed" a status, and D beside I is domestic."""
     if column.words.keys() >= {"d", "i"}:
         return False
-    others = column.holds(Values.STATUSES) or UNKNOWN in map(direction, column.words)
-    status = "status" in column.concepts and others
+    status = "status" in column.concepts and (
+        column.holds(Values.STATUSES) or UNKNOWN in map(direction, column.words)
+    )
     return header is not None or not (status or "geography" in column.concepts)
 
 
@@ -258,8 +259,8 @@ def _flight(column: Profile, header: float | None, reading: Reading) -> bool:
     other = column.holds(Values.AIRPORTS, Values.STAMPS) and column.holds(Values.TEXT)
     classes = (worded and column.distinct < reading.rows) or column.concepts == {"type"}
     # Filled in on a few rows, the operating flight marks those as codeshares.
-    other |= "operating" in column.concepts and column.filled < 0.9
-    return not (other or keyed or counted or classes or column.mostly(_NAME.fullmatch))
+    marks = "operating" in column.concepts and column.filled < 0.9
+    return not (other or marks or keyed or counted or classes or column.mostly(_NAME.fullmatch))
 
 
 _TESTS: dict[str, Callable[[Profile, float | None, Reading], bool]] = {

@@ -15,12 +15,12 @@ def weekly_flights(text: str) -> int | None:
     >>> [weekly_flights(text) for text in ("2x daily", "3/week", "4x", "Mon-Fri", "Seasonal")]
     [14, 3, 4, 5, None]
     """
-    if times := _TIMES.fullmatch(text):
+    times = _TIMES.match(text)
+    words = text[times.end() :] if times else text
+    if times and not words:
         return int(times[1])
     if days := weekdays(text):
         return len(days)
-    times = _TIMES.match(text)
-    words = text[times.end() :] if times else text
     meant = concepts(words, "frequency")
     periods = [period for period in _IN_A_WEEK if period in meant]
     if len(periods) != 1 or not all(token.concepts for token in tokens(words, "frequency")):

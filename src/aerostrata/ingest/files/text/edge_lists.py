@@ -35,7 +35,7 @@ def edge_list_sheet(stream: Stream, start: str, name: str) -> Sheet | None:
     """The routes, if the text starts as a list of edges does."""
     lines = [line for line in start.splitlines() if line.strip() and not line.startswith(_COMMENT)]
     if _is_adjacency_list(lines[:-1]):
-        edges_at = _lines(decode(stream.whole(), stream.encoding)).with_columns(_adjacent())
+        edges_at = _lines(stream).with_columns(_adjacent())
         return _sheet(edges_at.explode("edge", empty_as_null=True), None)
     headed = bool(lines) and _is_header(lines[0])
     rows = lines[1:] if headed else lines
@@ -50,8 +50,7 @@ def edge_list_sheet(stream: Stream, start: str, name: str) -> Sheet | None:
     numbered = all(map(str.isdigit, nodes)) and (spaced or lines[0] != start.splitlines()[0])
     if not (codes or numbered or re.search(r"(?i)edge|\.ncol", name)) or (headed and not spaced):
         return None
-    every = _lines(decode(stream.whole(), stream.encoding)).with_columns(edge="written")
-    return _sheet(every, lines[0] if headed else None)
+    return _sheet(_lines(stream).with_columns(edge="written"), lines[0] if headed else None)
 
 
 def _is_adjacency_list(lines: list[str]) -> bool:
@@ -73,7 +72,8 @@ def _is_header(line: str) -> bool:
     return 1 < len(words) < 4 and all(concepts(word) & _ENDS for word in words[:2])
 
 
-def _lines(text: str) -> pl.DataFrame:
+def _lines(stream: Stream) -> pl.DataFrame:
+    text = decode(stream.whole(), stream.encoding)
     lines = pl.DataFrame({"written": text.splitlines()}).with_row_index("line", 1)
     return lines.filter(pl.col("written").str.contains(r"^\s*[^\s#%]"))
 
